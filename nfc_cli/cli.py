@@ -1,0 +1,64 @@
+"""The `nfc` command: the one place where errors become messages and exit codes."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from nfc_cli.core.errors import NfcError
+from nfc_cli.core.version import VERSION
+
+COMMANDS = ("parse", "train", "score", "evalb", "patterns", "consistency", "rules", "trees", "model")
+INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    """Imports a subcommand only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"nfc_cli.commands.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _discard_output()
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except NfcError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(1)
+        except OSError as error:
+            click.echo(f"{error.filename or 'nfc'}: {error.strerror or error}", err=True)
+            _discard_output()
+            ctx.exit(1)
+
+
+def _discard_output() -> None:
+    """Keep Python from failing again when it flushes stdout on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(
+    cls=LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100},
+    epilog="\b\nExamples:\n  echo 'Owls hunt mice.' | nfc parse\n  nfc rules --lang fr --target agreement",
+)
+@click.version_option(VERSION, prog_name="nfc")
+def nfc() -> None:
+    """A toolkit for syntax: parse text, train and score parsers, and mine treebanks for patterns and rules."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    nfc(prog_name="nfc")

@@ -1,0 +1,1 @@
+"""The library. It never prints and never imports click or rich."""

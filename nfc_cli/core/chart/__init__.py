@@ -1,0 +1,1 @@
+"""Algorithms over span scores, in NumPy alone."""

@@ -1,0 +1,1 @@
+"""The model folder, subwords, the network, ONNX export and the two back ends."""

@@ -1,0 +1,1 @@
+"""N-gram patterns, their vocabulary and the consistency matrix."""

@@ -1,0 +1,1 @@
+"""Parameters, per-sentence counts, breakdowns and significance."""

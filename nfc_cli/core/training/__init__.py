@@ -1,0 +1,1 @@
+"""Examples, losses, the loop and checkpoints."""

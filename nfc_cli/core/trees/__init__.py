@@ -1,0 +1,1 @@
+"""The tree type; reading, cleaning, heads and search."""

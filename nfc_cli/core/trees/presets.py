@@ -1,0 +1,37 @@
+"""Cleaning rules for published treebanks. Each is made of rules that `nfc trees clean` also takes as flags."""
+
+from nfc_cli.core.trees.cleaning import Cleaning
+
+_PHRASES_AS_TAGS = ("ADJP", "ADVP", "EDITED", "FRAG", "NML", "NP", "PP", "QP", "SBAR", "WHNP", "WHPP")
+_TAGS_AS_PHRASES = (".", "CC", "CD", "CODE", "IN", "JJ", "LS", "NFP", "NN", "NNS", "POS", "RB", "SYM", "UH", "VB", "WP")
+
+PRESETS = {
+    "masc": Cleaning(
+        strip_tag_functions=True,
+        retag=(("CODE", "-LRB-", "-LRB-"), ("CODE", "-RRB-", "-RRB-")),
+        drop_tags=("CODE", "SU"),
+        replace=(("RSQUO", "'"), (r"\$\$", "/"), ("XTILDE", "~")),
+        decode_references=True,
+        rename_tags=(
+            *(("-LSB-", "-LRB-"), ("-RSB-", "-RRB-"), ("PRO$", "PRP$"), ("HVS", "VBZ"), ("BES", "VBZ")),
+            *(("INTJ", "UH"), ("PRT", "RP"), ("D", "DT")),
+            *((slip, "XX") for slip in _PHRASES_AS_TAGS),
+        ),
+        unwrap_labels=(*_TAGS_AS_PHRASES, "XX", "XXX", "IP"),
+        pair_quotes=True,
+    ),
+    "craft": Cleaning(
+        strip_tag_functions=True,
+        unwrap_labels=("CAPTION", "HEADING", "TITLE"),
+        rename_labels=(("CIT", "REF"),),
+        pair_quotes=True,
+    ),
+    "sequoia": Cleaning(strip_tag_functions=True),
+    "keyaki": Cleaning(drop_leaves=((".*", r"\*.*"),), strip_tag_functions=True),
+    "icepahc": Cleaning(
+        drop_tags=("CODE",),
+        drop_labels=("META", "CODE"),
+        drop_leaves=((".*", r"\*.*|0"),),
+        replace=((r"^(.+?)-.+$", r"\1"), (r"^\$(?=.)|(?<=.)\$$", "")),
+    ),
+}

@@ -1,0 +1,67 @@
+"""The tree type. It is flat, so no operation on it recurses, however deep the tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+Phrase = tuple[str, int, int]  # label, start, end; half-open, in words
+
+ROOT = "TOP"
+ROOT_WRAPPERS = frozenset({"", ROOT, "ROOT", "S1", "VROOT"})
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A phrase or, if it has no children, a tagged word: the nested view of a Tree."""
+
+    label: str
+    start: int
+    end: int
+    children: list["Node"] = field(default_factory=list, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """Words, their tags, and the phrases above them in preorder (a parent comes before its children)."""
+
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    phrases: tuple[Phrase, ...]
+
+    def __str__(self) -> str:
+        """The tree in Penn brackets, on one line."""
+        pieces = [f"({tag} {word})" for tag, word in zip(self.tags, self.words, strict=True)]
+        for label, start, end in reversed(self.phrases):
+            pieces[start] = f"({label} {pieces[start]}"
+            pieces[end - 1] += ")"
+        return " ".join(pieces)
+
+    @property
+    def constituents(self) -> tuple[Phrase, ...]:
+        """The phrases below the root wrapper (TOP, ROOT, S1, VROOT or unlabelled), if there is one."""
+        wrappers = 0
+        for label, start, end in self.phrases:
+            if label not in ROOT_WRAPPERS or end - start < len(self.words):
+                break
+            wrappers += 1
+        return self.phrases[wrappers:]
+
+    def nodes(self) -> Iterator[Node]:
+        """Every phrase and tagged word in preorder, linked to its children. The first is the root."""
+        ordered: list[Node] = []
+        open_nodes: list[Node] = []
+        phrases = iter(self.phrases)
+        phrase = next(phrases, None)
+        for position, tag in enumerate(self.tags):
+            starting = []
+            while phrase is not None and phrase[1] == position:
+                starting.append(Node(*phrase))
+                phrase = next(phrases, None)
+            starting.append(Node(tag, position, position + 1))
+            while open_nodes and open_nodes[-1].end <= position:
+                open_nodes.pop()
+            for node in starting:
+                if open_nodes:
+                    open_nodes[-1].children.append(node)
+                open_nodes.append(node)
+            ordered += starting
+        return iter(ordered)
