@@ -1,0 +1,1 @@
+"""The public Python API; `nfc_cli` re-exports these names."""
