@@ -121,7 +121,9 @@ def _parse_block(text: str, file: PathName, line: int) -> list[tuple[int, Tree]]
         if brackets is None:
             stray = _STRAY.search(gap)
             error = fail(_describe_stray_text(text, gap), position)
-            raise InputError(error.message, file, (error.line or line) + gap.count("\n", 0, stray.end() if stray else 0))
+            raise InputError(
+                error.message, file, (error.line or line) + gap.count("\n", 0, stray.end() if stray else 0)
+            )
         closed, opened = brackets
         if closed > len(open_phrases):
             raise fail("a closing bracket has no opening one; remove it", position)

@@ -1,0 +1,120 @@
+"""The head word of each phrase: rules after Collins (1999) for Penn labels, and rules for French Treebank labels."""
+
+from collections.abc import Mapping, Sequence
+
+from nfc_cli.core.trees.cleaning import base_label
+from nfc_cli.core.trees.tree import Tree
+
+# A rule is a series of searches: `>` starts at the first child, `<` at the last. `A|B` takes whichever comes first.
+_NOMINAL = "< NN|NNP|NNPS|NNS|NX|NML|POS|JJR > NP|PRP < $|ADJP < CD < JJ|JJS|RB|QP"
+_PENN_RULES = {
+    "ADJP": "> NNS QP NN $ JJ VBN VBG ADJP JJR JJS ADVP NP DT FW RBR RBS SBAR RB",
+    "ADVP": "< RB RBR RBS FW ADVP TO CD JJR JJ IN NP JJS NN",
+    "CONJP": "< CC RB IN",
+    "FRAG": "> VP S SBAR NP ADJP PP ADVP",
+    "INTJ": "> UH INTJ",
+    "LST": "< LS :",
+    "NAC": "> NN NNS NNP NNPS NP NML NAC EX $ CD QP PRP VBG JJ JJS JJR ADJP FW",
+    "NML": _NOMINAL,
+    "NP": _NOMINAL,
+    "NX": _NOMINAL,
+    "PP": "< IN TO VBG VBN RP FW > PP",
+    "PRT": "< RP",
+    "QP": "> $ NNS NN < CD > JJ RB DT QP JJR JJS IN",
+    "RRC": "< VP NP ADVP ADJP PP",
+    "S": "> TO IN VP S SBAR ADJP UCP NP",
+    "SBAR": "> WHNP WHPP WHADVP WHADJP IN DT S SQ SINV SBAR FRAG",
+    "SBARQ": "> SQ S SINV SBARQ FRAG",
+    "SINV": "> VBZ VBD VBP VB MD VP S SINV ADJP NP",
+    "SQ": "> VBZ VBD VBP VB MD VP SQ",
+    "UCP": ">",
+    "VP": "> TO VBD VBN MD VBZ VB VBG VBP VP ADJP NN NNS NP",
+    "WHADJP": "> CC WRB JJ ADJP",
+    "WHADVP": "< CC WRB",
+    "WHNP": "> WDT WP WP$ WHADJP WHPP WHNP <",
+    "WHPP": "< IN TO FW",
+}
+_FRENCH_CLAUSE = "> VN VPinf|VPpart|Sint|Ssub NP AP PP"
+_FRENCH_RULES = {
+    "AP": "< ADJ|ADJWH VPP AP ET",
+    "AdP": "< ADV|ADVWH",
+    "COORD": "> CC",
+    "NP": "> NC|NPP|PRO|PROREL|PROWH|CLS|CLO NP ET ADJ AP",
+    "PP": "> P|P+D|P+PRO PP",
+    "SENT": _FRENCH_CLAUSE,
+    "Sint": _FRENCH_CLAUSE,
+    "Srel": _FRENCH_CLAUSE,
+    "Ssub": "> CS VN Sint",
+    "VN": "< V|VS|VIMP|VINF|VPP|VPR",
+    "VPinf": "> VN VINF",
+    "VPpart": "> VPP|VPR VN",
+}
+_FRENCH_SIGNS = frozenset({"SENT", "VN", "NC", "NPP", "PONCT"})
+_PENN_TAG_STARTS = ("NN", "VB", "JJ", "RB", "PRP", "DT", "IN", "CD", "CC", "TO", "MD", "W", "UH", "XX", "POS", "HYPH")
+_PUNCTUATION = frozenset({"HYPH", "NFP", "PONCT", "PU", "PUNC", "PUNCT", "-LRB-", "-RRB-", "-NONE-"})
+
+_Searches = Sequence[tuple[bool, frozenset[str] | None]]  # from the right?, the labels wanted (None: any)
+
+
+def _searches(rule: str) -> _Searches:
+    searches: list[tuple[bool, frozenset[str] | None]] = []
+    from_right = False
+    for part in rule.split():
+        if part in "<>":
+            from_right = part == "<"
+        else:
+            searches.append((from_right, frozenset(part.split("|"))))
+    return [*searches, (from_right, None)]
+
+
+_PENN = {label: _searches(rule) for label, rule in _PENN_RULES.items()}
+_FRENCH = {label: _searches(rule) for label, rule in _FRENCH_RULES.items()}
+
+
+def head_words(tree: Tree) -> list[int]:
+    """The position of the head word of each of `tree.phrases`."""
+    rules = _rules_for(tree)
+    phrases = [node for node in tree.nodes() if node.children]
+    heads: dict[object, int] = {}
+    for node in reversed(phrases):
+        child = node.children[_head_child(base_label(node.label), [base_label(c.label) for c in node.children], rules)]
+        heads[node] = heads.get(child, child.start)
+    return [heads[node] for node in phrases]
+
+
+def _rules_for(tree: Tree) -> Mapping[str, _Searches]:
+    """NP and PP are in most label sets but are built differently, so the tags decide which rules apply."""
+    if not _FRENCH_SIGNS.isdisjoint([*tree.tags, *(label for label, _, _ in tree.phrases)]):
+        return _FRENCH
+    tags = [tag for tag in tree.tags if not _is_punctuation(tag)]
+    return _PENN if 2 * sum(tag.startswith(_PENN_TAG_STARTS) for tag in tags) >= len(tags) else {}
+
+
+def _is_punctuation(label: str) -> bool:
+    return label in _PUNCTUATION or not (label[:1].isalnum() or label == "$")
+
+
+def _head_child(label: str, children: Sequence[str], rules: Mapping[str, _Searches]) -> int:
+    if len(children) == 1:
+        return 0
+    candidates = [index for index, child in enumerate(children) if not _is_punctuation(child)] or [0]
+    if label not in rules:
+        return _guessed_head(label, children, candidates)
+    head = next(
+        index
+        for from_right, wanted in rules[label]
+        for index in (reversed(candidates) if from_right else candidates)
+        if wanted is None or children[index] in wanted
+    )
+    before = [index for index in candidates if index < head]
+    is_later_conjunct = len(before) > 1 and children[before[-1]] in ("CC", "CONJP") and children[head] != "POS"
+    return before[-2] if is_later_conjunct else head
+
+
+def _guessed_head(label: str, children: Sequence[str], candidates: Sequence[int]) -> int:
+    """An XP is headed by an X, and a clause by a verb or a clause; failing that, the first child is the head."""
+    stems = ("V", "IP", "S") if label.startswith(("S", "IP", "CP")) else (label.removesuffix("P") or label,)
+    for stem in stems:
+        if alike := [index for index in candidates if children[index].startswith(stem)]:
+            return min(alike, key=lambda index: children[index] == label)
+    return candidates[0]

@@ -1,0 +1,45 @@
+"""Where each node of a drawing goes: words side by side, and each phrase one row above its highest child."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate
+
+from nfc_cli.core.trees.tree import Node, Tree
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    width: int
+    centres: dict[Node, int]
+    rows: dict[Node, int]  # 0 for tags, counting upwards
+
+
+def lay_out(tree: Tree, nodes: list[Node], measure: Callable[[str], int], gap: int) -> Layout:
+    """Place `nodes`, which are the tree's in preorder. No label reaches beyond its own words, so none collide."""
+    widths = [measure(word) + gap for word in tree.words]
+    needs = {node: measure(node.label) + gap for node in nodes}
+    for node in reversed(nodes):
+        # Each word is at least one unit wide, so a long span need not be summed to its end.
+        missing = needs[node] - sum(widths[node.start : min(node.end, node.start + needs[node])])
+        widths[node.end - 1] += max(missing, 0)
+    edges = [0, *accumulate(widths)]
+    centres: dict[Node, int] = {}
+    rows: dict[Node, int] = {}
+    for node in reversed(nodes):
+        left, right = edges[node.start], edges[node.end]
+        if node.children:
+            middle = (centres[node.children[0]] + centres[node.children[-1]]) // 2
+            centres[node] = min(max(middle, left + needs[node] // 2), right - (needs[node] + 1) // 2)
+            rows[node] = 1 + max(rows[child] for child in node.children)
+        else:
+            centres[node], rows[node] = (left + right) // 2, 0
+    return Layout(edges[-1], centres, rows)
+
+
+def cell_width(text: str) -> int:
+    """Columns in a fixed-width font: two for East Asian characters and emoji, none for combining marks."""
+    if text.isascii():
+        return len(text)
+    visible = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)

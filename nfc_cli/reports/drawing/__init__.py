@@ -1,0 +1,1 @@
+"""Trees drawn for a terminal, a page or a paper."""
