@@ -4,7 +4,8 @@ A sentence's spans come in one flat order, by width and then by start: see `span
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -12,19 +13,34 @@ from numpy.typing import NDArray
 
 Scores = NDArray[np.float32]
 Indices = NDArray[np.int64]
+Number = TypeVar("Number", np.float32, np.float64)
+
+_LONGEST_CACHED = 128  # the bounds of 1,000 words take 8 MB
 
 
-@lru_cache(maxsize=64)
 def span_bounds(length: int) -> tuple[Indices, Indices]:
     """The starts and ends of all spans of a sentence. The whole sentence comes last."""
+    return _cached_bounds(length) if length <= _LONGEST_CACHED else _bounds(length)
+
+
+def _bounds(length: int) -> tuple[Indices, Indices]:
     extra_width, starts = np.nonzero(np.add.outer(np.arange(length), np.arange(length)) < length)
     return np.ascontiguousarray(starts), starts + extra_width + 1
+
+
+_cached_bounds = cache(_bounds)
 
 
 def span_index(length: int, start: int, end: int) -> int:
     """Where a span stands in `span_bounds(length)`."""
     narrower = end - start - 1
     return narrower * length - narrower * (narrower - 1) // 2 + start
+
+
+def by_end_view(by_start: NDArray[Number]) -> NDArray[Number]:
+    """A table indexed by width and start, seen as one indexed by width and end."""
+    width_step, start_step, *other_steps = by_start.strides
+    return as_strided(by_start, strides=(width_step - start_step, start_step, *other_steps))
 
 
 def best_labels(label_scores: Scores, has_root: bool, empty_root: bool) -> tuple[Indices, Scores]:
@@ -45,8 +61,7 @@ def best_bracketings(lengths: Sequence[int], span_scores: Sequence[Scores]) -> l
     for sentence, (length, scores) in enumerate(zip(lengths, span_scores, strict=True)):
         starts, ends = span_bounds(length)
         by_start[ends - starts, starts, sentence] = scores
-    width_step, start_step, sentence_step = by_start.strides
-    by_end = as_strided(by_start, strides=(width_step - start_step, start_step, sentence_step))  # width, end, sentence
+    by_end = by_end_view(by_start)
     for width in range(2, longest + 1):
         count = longest - width + 1
         by_start[width, :count] += (by_start[1:width, :count] + by_end[width - 1 : 0 : -1, width:]).max(axis=0)

@@ -1,0 +1,62 @@
+"""A sentence's label scores, computed in chunks so that a long sentence never holds them all."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from nfc_cli.core.chart.cky import Indices, Scores, best_bracketings, span_bounds
+from nfc_cli.core.chart.constraints import FORBIDDEN, Constraints
+
+CHUNK_SPANS = 2048
+
+Scorer = Callable[[Indices, Indices], Scores]  # starts, ends -> spans x labels; label 0 is the empty one
+Derivation = list[tuple[int, int]]  # a tree's labelled spans in preorder: span index, label index
+
+
+class Chart:
+    """Spans are numbered as in `span_bounds`. A label that a span may not take scores FORBIDDEN."""
+
+    def __init__(self, length: int, scorer: Scorer, empty_root: bool, constraints: Constraints | None = None) -> None:
+        self.length = length
+        self.starts, self.ends = span_bounds(length)
+        self._scorer, self._empty_root, self._constraints = scorer, empty_root, constraints
+        self._whole = self._score(self.starts, self.ends) if len(self.starts) <= CHUNK_SPANS else None
+
+    def rows(self, spans: Sequence[int]) -> Scores:
+        """The label scores of some spans."""
+        indices = np.asarray(spans, np.int64)
+        return self._score(self.starts[indices], self.ends[indices]) if self._whole is None else self._whole[indices]
+
+    def chunks(self) -> Iterator[Scores]:
+        """The label scores of all spans, in order."""
+        if self._whole is not None:
+            yield self._whole
+            return
+        for first in range(0, len(self.starts), CHUNK_SPANS):
+            yield self._score(self.starts[first : first + CHUNK_SPANS], self.ends[first : first + CHUNK_SPANS])
+
+    def _score(self, starts: Indices, ends: Indices) -> Scores:
+        label_scores = self._scorer(starts, ends)
+        if self._constraints is not None:
+            self._constraints.mask(label_scores, starts, ends)
+        if not self._empty_root:
+            label_scores[ends - starts == self.length, 0] = FORBIDDEN
+        return label_scores
+
+
+def best_derivations(charts: Sequence[Chart]) -> list[Derivation]:
+    """The best tree of each chart. They are padded to the longest, so give charts of like length."""
+    labels, scores = zip(*map(_best_labels, charts), strict=True)
+    bracketings = best_bracketings([chart.length for chart in charts], scores)
+    return [
+        [(span, label) for span, label in zip(spans, best[spans].tolist(), strict=True) if label]
+        for spans, best in zip(bracketings, labels, strict=True)
+    ]
+
+
+def _best_labels(chart: Chart) -> tuple[Indices, Scores]:
+    labels, scores = [], []
+    for rows in chart.chunks():
+        labels.append(rows.argmax(axis=1))
+        scores.append(rows[np.arange(len(rows)), labels[-1]])
+    return np.concatenate(labels), np.concatenate(scores)

@@ -1,0 +1,92 @@
+"""Span confidences: chart marginals at a temperature, then a logistic correction.
+
+A margin loss gives scores no probabilistic scale, so a model stores (temperature, slope, intercept), fitted on dev.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nfc_cli.core.chart.marginals import Table, label_marginals
+from nfc_cli.core.model.backend import Backend
+from nfc_cli.core.parsing.decoding import Decoded, decode
+from nfc_cli.core.trees.spans import CHAIN
+from nfc_cli.core.trees.tree import Tree
+
+UNCALIBRATED = (1.0, 1.0, 0.0)
+TEMPERATURES = (0.15, 0.25, 0.35, 0.5, 0.7, 1.0, 1.5, 2.5)
+FIT_SENTENCES = 1000
+FIT_WORDS = 60
+_SMALLEST = 1e-9
+
+
+def confidences(decoded: Decoded, calibration: Sequence[float]) -> list[float]:
+    """For each constituent of the best tree, the probability that it is right."""
+    temperature, slope, intercept = calibration or UNCALIBRATED
+    return _sigmoid(slope * _log_odds(decoded, [temperature])[0] + intercept).tolist()
+
+
+def fit_calibration(backend: Backend, gold: Sequence[Tree]) -> tuple[float, ...]:
+    """The calibration under which a sample of clean gold trees is likeliest. Empty if there is nothing to fit."""
+    short = [tree for tree in gold if len(tree.words) <= FIT_WORDS]
+    sample = short[:: len(short) // FIT_SENTENCES + 1]
+    log_odds, outcomes = [], []
+    for index, decoded in decode(backend, [tree.words for tree in sample]):
+        log_odds.append(_log_odds(decoded, TEMPERATURES))
+        outcomes += correct_constituents(decoded.tree(decoded.best), sample[index])
+    if not outcomes:
+        return ()
+    fits = [_fit_logistic(row, np.array(outcomes)) for row in np.concatenate(log_odds, axis=1)]
+    (_, slope, intercept), temperature = min(zip(fits, TEMPERATURES, strict=True))
+    return temperature, round(slope, 4), round(intercept, 4)
+
+
+def correct_constituents(predicted: Tree, gold: Tree) -> list[bool]:
+    """Whether gold has each phrase below the predicted TOP. A gold phrase matches only once."""
+    unmatched = Counter(gold.constituents)
+    outcomes = []
+    for phrase in predicted.phrases[1:]:
+        outcomes.append(unmatched[phrase] > 0)
+        unmatched[phrase] -= 1
+    return outcomes
+
+
+def _log_odds(decoded: Decoded, temperatures: Sequence[float]) -> Table:
+    """Temperature x constituent. The VP of `S::VP` is also present in trees that label its span `VP` alone."""
+    marginals = label_marginals(decoded.chart, [span for span, _ in decoded.best], temperatures)
+    labels = tuple(decoded.labels)
+    rows, holders = [], []
+    for row, (_, label) in enumerate(decoded.best):
+        chain = labels[label].split(CHAIN)
+        for depth, part in enumerate(chain):
+            rows.append(row)
+            holders.append(_part_counts(labels)[part] > chain[:depth].count(part))
+    present = (marginals[:, rows] * np.reshape(holders, (len(rows), len(labels) - 1))).sum(axis=2)
+    present = present.clip(_SMALLEST, 1 - _SMALLEST)
+    return np.log(present) - np.log1p(-present)
+
+
+@cache
+def _part_counts(labels: tuple[str, ...]) -> dict[str, NDArray[np.int64]]:
+    """How often each phrase label occurs in each non-empty chart label."""
+    chains = [label.split(CHAIN) for label in labels[1:]]
+    return {part: np.array([chain.count(part) for chain in chains]) for part in set().union(*chains)}
+
+
+def _sigmoid(log_odds: Table) -> Table:
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def _fit_logistic(log_odds: Table, outcomes: NDArray[np.bool_]) -> tuple[float, float, float]:
+    """Loss, slope and intercept by Newton's method. A light ridge keeps them finite when every span is right."""
+    features = np.stack([log_odds, np.ones_like(log_odds)], axis=1)
+    weights = np.zeros(2)
+    for _ in range(30):
+        fitted = _sigmoid(features @ weights)
+        curvature = (features.T * (fitted * (1 - fitted))) @ features + np.eye(2)
+        weights -= np.linalg.solve(curvature, features.T @ (fitted - outcomes) + weights)
+    loss = np.logaddexp(0, np.where(outcomes, -1, 1) * (features @ weights)).sum()
+    return float(loss), float(weights[0]), float(weights[1])
