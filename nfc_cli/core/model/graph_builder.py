@@ -1,0 +1,117 @@
+"""Writes ONNX graphs whose int8 weights keep their torch names, and reads those weights back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+
+Weights = Mapping[str, NDArray[np.float32]]
+Signature = Mapping[str, Sequence[int | str]]
+
+_FUSED = frozenset({"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization"})
+_INDEX_INPUTS = frozenset({"ids", "shapes", "first", "last", "starts", "ends"})
+_JOINED, _SCALE, _CONSTANT = "+", ":scale", "constant:"
+
+
+class GraphBuilder:
+    """Each method adds nodes, and returns the name of their result."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._nodes: list[onnx.NodeProto] = []
+        self._tensors: dict[str, NDArray[Any]] = {}
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def ops(self, kind: str, results: int, *inputs: str, **attributes: Any) -> list[str]:
+        names = [f"{kind}{len(self._nodes)}.{result}" for result in range(results)]
+        domain = "com.microsoft" if kind in _FUSED else ""
+        self._nodes.append(helper.make_node(kind, inputs, names, domain=domain, **attributes))
+        return names
+
+    def constant(self, value: object, dtype: type = np.int64) -> str:
+        return self._store(f"{_CONSTANT}{len(self._tensors)}", np.asarray(value, dtype))
+
+    def weight(self, *names: str) -> str:
+        """Weights at full precision, end to end. Empty, as ONNX writes an absent input, if the network has none."""
+        return self._store(_JOINED.join(names), self._joined(names)) if names[0] in self.weights else ""
+
+    def linear(self, vectors: str, *layers: str) -> str:
+        """One int8 product for the named layers, their outputs side by side."""
+        names = [f"{layer}.weight" for layer in layers]
+        values, scales = _quantise(self._joined(names))
+        matrix = self._store(_JOINED.join(names), values.T)
+        bias = self.weight(*(f"{layer}.bias" for layer in layers))
+        return self.op("DynamicQuantizeMatMul", vectors, matrix, self._store(matrix + _SCALE, scales[:, 0]), "", bias)
+
+    def embedding(self, indices: str, layer: str) -> str:
+        values, scales = _quantise(self.weights[f"{layer}.weight"])
+        table = self._store(f"{layer}.weight", values)
+        rows = self.op("Cast", self.op("Gather", table, indices), to=onnx.TensorProto.FLOAT)
+        return self.op("Mul", rows, self.op("Gather", self._store(table + _SCALE, scales), indices))
+
+    def norm(self, vectors: str, layer: str, epsilon: float = 1e-5, residual: str = "") -> str:
+        parameters = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
+        if residual:
+            return self.op("SkipLayerNormalization", vectors, residual, *parameters, epsilon=epsilon)
+        return self.op("LayerNormalization", vectors, *parameters, epsilon=epsilon)
+
+    def split(self, vectors: str, parts: int) -> list[str]:
+        return self.ops("Split", parts, vectors, axis=-1, num_outputs=parts)
+
+    def reshape(self, vectors: str, *shape: int) -> str:
+        return self.op("Reshape", vectors, self.constant(shape))
+
+    def rows(self, vectors: str, start: int, end: int = 2**31) -> str:
+        return self.op("Slice", vectors, self.constant([start]), self.constant([end]))
+
+    def count(self, vectors: str, axis: int) -> str:
+        """0, 1, 2 ... along one axis of `vectors`."""
+        size = self.op("Gather", self.op("Shape", vectors), self.constant(axis))
+        return self.op("Range", self.constant(0), size, self.constant(1))
+
+    def finish(self, inputs: Signature, outputs: Signature, results: Sequence[str]) -> bytes:
+        def declare(signature: Signature) -> list[onnx.ValueInfoProto]:
+            kinds = {True: onnx.TensorProto.INT64, False: onnx.TensorProto.FLOAT}
+            return [
+                helper.make_tensor_value_info(name, kinds[name in _INDEX_INPUTS], shape)
+                for name, shape in signature.items()
+            ]
+
+        naming = [helper.make_node("Identity", [result], [name]) for result, name in zip(results, outputs, strict=True)]
+        tensors = [numpy_helper.from_array(value, name) for name, value in self._tensors.items()]
+        graph = helper.make_graph(self._nodes + naming, "nfc", declare(inputs), declare(outputs), tensors)
+        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+    def _joined(self, names: Sequence[str]) -> NDArray[np.float32]:
+        return np.concatenate([self.weights[name] for name in names])
+
+    def _store(self, name: str, value: NDArray[Any]) -> str:
+        self._tensors[name] = value
+        return name
+
+
+def _quantise(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Symmetric int8, with one scale a row."""
+    scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True) / 127, np.float32(1e-12))
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
+def graph_weights(graph: bytes) -> dict[str, NDArray[np.float32]]:
+    """The torch weights that a graph holds, as floats."""
+    initializers = onnx.load_from_string(graph).graph.initializer
+    tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in initializers if not tensor.external_data}
+    weights = {}
+    for name, value in tensors.items():
+        if name.startswith(_CONSTANT) or name.endswith(_SCALE):
+            continue
+        if (scales := tensors.get(name + _SCALE)) is not None:
+            value = (value * scales).T if scales.ndim == 1 else value * scales
+        names = name.split(_JOINED)
+        weights.update(zip(names, np.split(value, len(names)), strict=True))
+    return weights

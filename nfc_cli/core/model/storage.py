@@ -1,0 +1,47 @@
+"""Between a torch network and a model folder."""
+
+from pathlib import Path
+
+import safetensors.numpy
+import torch
+
+from nfc_cli.core.errors import ModelError
+from nfc_cli.core.model.config import ModelConfig
+from nfc_cli.core.model.folder import CONFIG, PARTS, Model, first_line, write_model
+from nfc_cli.core.model.graph_builder import graph_weights
+from nfc_cli.core.model.graphs import encoder_graph, span_graph
+from nfc_cli.core.model.network import Network
+
+
+def save_network(path: Path, network: Network, config: ModelConfig, tokenizer_json: str) -> Model:
+    """Write a whole model folder: the int8 graphs, and every weight at full precision."""
+    weights = {name: value.detach().cpu().numpy() for name, value in network.state_dict().items()}
+    parts = {
+        "tokenizer": tokenizer_json.encode(),
+        "encoder": encoder_graph(config, weights),
+        "spans": span_graph(config, weights),
+        "weights": safetensors.numpy.save(weights),
+    }
+    return write_model(path, config, parts)
+
+
+def load_network(model: Model) -> Network:
+    """Weights come at full precision where the folder has them, and otherwise out of the graphs."""
+    weights = graph_weights(model.read("encoder")) | graph_weights(model.read("spans"))
+    weights |= safetensors.numpy.load(model.read("weights"))
+    try:
+        network = Network(model.config)
+        network.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+    except (KeyError, ValueError, RuntimeError) as error:
+        message = f"it does not match the weights ({first_line(error)}); restore the file"
+        raise ModelError(message, model.path / CONFIG) from None
+    return network
+
+
+def compact_model(model: Model, path: Path) -> Model:
+    """Copy a model with each weight stored once: in the graphs if they have it, and otherwise as 16-bit floats."""
+    parts = {part: model.read(part) for part in PARTS}
+    in_graphs = graph_weights(parts["encoder"]).keys() | graph_weights(parts["spans"]).keys()
+    weights = safetensors.numpy.load(parts["weights"])
+    rest = {name: value.astype("float16") for name, value in weights.items() if name not in in_graphs}
+    return write_model(path, model.config, parts | {"weights": safetensors.numpy.save(rest)})

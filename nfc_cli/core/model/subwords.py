@@ -1,0 +1,79 @@
+"""Words to the encoder's subwords, in overlapping windows if there are too many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from nfc_cli.core.model.config import SubwordSettings
+from nfc_cli.core.trees.escapes import unescape_brackets
+
+# A subword's shape tells an uncased encoder about capitals, and any encoder where a word begins.
+SHAPES = INNER, LOWER, CAPITALISED, UPPER = range(4)
+_MAX_WORD_CHARACTERS = 64
+_MAX_WORD_SUBWORDS = 16
+_PLAIN = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’`ʼ", "'") | {"…": "...", "—": "--", "–": "-"})
+
+
+@dataclass(frozen=True, slots=True)
+class Subwords:
+    """A sentence as the encoder's input. `first` and `last` index the flattened windows."""
+
+    ids: NDArray[np.int64]  # (windows, subwords)
+    shapes: NDArray[np.int64]  # (windows, subwords)
+    first: NDArray[np.int64]  # (words + 2,), with the start and stop tokens
+    last: NDArray[np.int64]  # (words + 2,)
+
+
+class SubwordSplitter:
+    def __init__(self, tokenizer_json: str, settings: SubwordSettings) -> None:
+        self.tokenizer_json = tokenizer_json
+        self._settings = settings
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._tokenizer.encode_special_tokens = True  # a literal [SEP] is text
+        self._word_subwords = lru_cache(maxsize=50_000)(self._split_word)
+
+    def __call__(self, words: Sequence[str]) -> Subwords:
+        ids, shapes, first = [self._settings.start_id], [INNER], [0]
+        for word in words:
+            word_ids, word_shapes = self._word_subwords(_shortened(word))
+            first.append(len(ids))
+            ids += word_ids
+            shapes += word_shapes
+        first.append(len(ids))
+        last = [*(following - 1 for following in first[1:]), len(ids)]
+        inputs, edges = np.array([[[*ids, self._settings.stop_id]], [[*shapes, INNER]]]), np.array([first, last])
+        if inputs.shape[-1] > self._settings.window:
+            windows, places = _windows(inputs.shape[-1], self._settings.window)
+            inputs, edges = inputs[:, 0, windows], places[edges]
+        return Subwords(inputs[0], inputs[1], edges[0], edges[1])
+
+    def _split_word(self, word: str) -> tuple[list[int], list[int]]:
+        text = unescape_brackets(word).replace("``", '"').replace("''", '"').translate(_PLAIN)
+        # Byte-level tokenizers tell the start of a word by the space; the others ignore it.
+        ids = self._tokenizer.encode(" " + text, add_special_tokens=False).ids or [self._settings.unknown_id]
+        ids = ids[:-1][: _MAX_WORD_SUBWORDS - 1] + ids[-1:]
+        shape = LOWER if not text[:1].isupper() else UPPER if len(text) > 1 and text.isupper() else CAPITALISED
+        return ids, [shape] + [INNER] * (len(ids) - 1)
+
+
+def _shortened(word: str) -> str:
+    """The two ends of a very long word say all that the parser needs."""
+    half = _MAX_WORD_CHARACTERS // 2
+    return word if len(word) <= _MAX_WORD_CHARACTERS else word[:half] + word[-half:]
+
+
+def _windows(length: int, size: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The positions that fill each window, and each position's place in the window where it is most central."""
+    inner = size - 2
+    starts = np.array([*range(1, length - 1 - inner, inner - inner // 4), length - 1 - inner])
+    windows = starts[:, None] + np.arange(-1, inner + 1)
+    windows[:, 0], windows[:, -1] = 0, length - 1
+    positions = np.arange(length)
+    chosen = np.abs(positions[:, None] - (starts + (inner - 1) / 2)).argmin(axis=1)
+    return windows, chosen * size + positions - starts[chosen] + 1
