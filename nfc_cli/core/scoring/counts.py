@@ -1,47 +1,207 @@
-"""The bracket counter."""
+"""The one bracket counter, shared by `nfc evalb`, `nfc score` and training."""
 
-from collections import Counter
-from dataclasses import dataclass
-from itertools import accumulate
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate, compress
+from operator import add, ne
+from typing import NamedTuple
 
+from nfc_cli.core.errors import InputError
 from nfc_cli.core.scoring.parameters import Parameters
+from nfc_cli.core.scoring.words import Weights, WordFilter, both_ways, kept
 from nfc_cli.core.trees.tree import Phrase, Tree
 
 
-@dataclass(frozen=True, slots=True)
-class BracketCounts:
+def percent(part: int, whole: int) -> float:
+    return 100.0 * part / whole if whole else 0.0
+
+
+class BracketCounts(NamedTuple):
+    """What one sentence, or a sum of sentences, contributes to a score. A tuple, since millions are made."""
+
     matched: int = 0
     gold: int = 0
     test: int = 0
     words: int = 0
     correct_tags: int = 0
+    crossing: int = 0
+    sentences: int = 0
+    exact: int = 0  # this and the next two count sentences
+    uncrossed: int = 0
+    crossed_at_most_twice: int = 0
 
-    def __add__(self, other: "BracketCounts") -> "BracketCounts":
-        return BracketCounts(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+    def __add__(self, other: "BracketCounts") -> "BracketCounts":  # type: ignore[override]
+        return self._make(map(add, self, other))
+
+    @property
+    def recall(self) -> float:
+        return percent(self.matched, self.gold)
+
+    @property
+    def precision(self) -> float:
+        return percent(self.matched, self.test)
 
     @property
     def f1(self) -> float:
-        return 200.0 * self.matched / (self.gold + self.test) if self.matched else 0.0
+        # From the percentages, as in EVALB, so that the last digit rounds alike.
+        return 2 * self.precision * self.recall / (self.precision + self.recall) if self.matched else 0.0
+
+    @property
+    def exact_match(self) -> float:
+        return percent(self.exact, self.sentences)
+
+    @property
+    def average_crossing(self) -> float:
+        return self.crossing / self.sentences if self.sentences else 0.0
+
+    @property
+    def no_crossing(self) -> float:
+        return percent(self.uncrossed, self.sentences)
 
     @property
     def tagging(self) -> float:
-        return 100.0 * self.correct_tags / self.words if self.words else 0.0
+        return percent(self.correct_tags, self.words)
+
+
+class Comparison(NamedTuple):
+    """One sentence. Brackets are in preorder, and their spans number the kept words only."""
+
+    counts: BracketCounts
+    gold: Sequence[Phrase]
+    missed: Sequence[Phrase]
+    spurious: Sequence[Phrase]
+    gold_weights: Weights
+    test_weights: Weights
+
+
+class BracketCounter:
+    """Compares trees under one set of parameters. `spmrl` keeps every word, and cuts labels and tags at # too."""
+
+    def __init__(self, parameters: Parameters, spmrl: bool = False) -> None:
+        self.words = WordFilter(parameters, keep_all=spmrl)
+        self._spmrl, self._labelled = spmrl, parameters.labelled
+        self._suffix = re.compile("[-=#].*" if spmrl else "[-=].*")
+        self._deleted = [self._cut(label) if spmrl else label for label in parameters.deleted_labels]
+        self._ignored = parameters.ignored_labels
+        self._equals: dict[str, set[str]] = {}
+        for label, other in both_ways(parameters.equal_labels):
+            self._equals.setdefault(label, {label}).add(other)
+        self._transitive = all(self._equals[other] == group for group in self._equals.values() for other in group)
+        self._scored_label = lru_cache(maxsize=10_000)(self._cut_or_drop)
+
+    def compare_trees(self, gold: Tree, test: Tree | None) -> Comparison | None:
+        """Compare clean trees without their root wrappers. None if their words differ; a None test is unparsed."""
+        if test is None:
+            weights = self.words.weights(gold)
+            brackets = self.brackets(gold.constituents, weights)
+            counts = BracketCounts(gold=len(brackets), words=sum(weights), sentences=1)
+            return Comparison(counts, brackets, brackets, (), weights, [])
+        aligned = self.words.aligned(gold, test)
+        return aligned and self.compare(gold.constituents, test.constituents, gold.tags, test.tags, *aligned)
+
+    def compare(
+        self,
+        gold_phrases: Iterable[Phrase],
+        test_phrases: Iterable[Phrase],
+        gold_tags: Sequence[str],
+        test_tags: Sequence[str],
+        gold_weights: Weights,
+        test_weights: Weights,
+    ) -> Comparison:
+        gold, test = self.brackets(gold_phrases, gold_weights), self.brackets(test_phrases, test_weights)
+        missed, spurious = ([], []) if gold == test else self._unmatched(gold, test)
+        # A bracket that both trees have crosses nothing in either.
+        crossing = _count_crossing(missed, spurious) if missed and spurious else 0
+        words = correct_tags = sum(gold_weights)
+        if gold_tags != test_tags:
+            ours, theirs = kept(gold_tags, gold_weights), kept(test_tags, test_weights)
+            for pair in compress(zip(ours, theirs, strict=False), map(ne, ours, theirs)):
+                correct_tags -= not self.same_tag(*pair)
+        sentence = 1, int(not (missed or spurious)), int(crossing == 0), int(crossing <= 2)
+        counts = BracketCounts(len(gold) - len(missed), len(gold), len(test), words, correct_tags, crossing, *sentence)
+        return Comparison(counts, gold, missed, spurious, gold_weights, test_weights)
+
+    def brackets(self, phrases: Iterable[Phrase], weights: Weights) -> list[Phrase]:
+        """The phrases that are scored."""
+        before = [0, *accumulate(weights), -1]  # EVALB ends an unclosed bracket at -1
+        scored_label = self._scored_label
+        return [
+            (name, before[start], before[end])
+            for label, start, end in phrases
+            if before[start] != before[end] and (name := scored_label(label)) is not None
+        ]
+
+    def same_tag(self, gold: str, test: str) -> bool:
+        return self._same(self._cut(gold), self._cut(test)) if self._spmrl else self._same(gold, test)
+
+    def deletions_escaped(self, label: str) -> int:
+        """How many DELETE_LABEL entries the label does not equal."""
+        cut = self._cut(label)
+        return sum(not self._same(cut, deleted) for deleted in self._deleted)
+
+    def _same(self, label: str, other: str) -> bool:
+        return label == other or other in self._equals.get(label, ())
+
+    def _cut(self, label: str) -> str:
+        return self._suffix.sub("", label)
+
+    def _cut_or_drop(self, label: str) -> str | None:
+        cut = self._cut(label)
+        return None if cut in self._ignored or self.deletions_escaped(label) < len(self._deleted) else cut
+
+    def _unmatched(self, gold: list[Phrase], test: list[Phrase]) -> tuple[list[Phrase], list[Phrase]]:
+        """The missed brackets and the spurious ones."""
+        ours, theirs = set(gold), set(test)
+        if self._transitive and len(ours) == len(gold) and len(theirs) == len(test):
+            # Here the order of matching cannot change the count, so identical brackets pair off at once.
+            gold = [bracket for bracket in gold if bracket not in theirs]
+            test = [bracket for bracket in test if bracket not in ours]
+            if self._labelled and self._equals.keys().isdisjoint([bracket[0] for bracket in gold]):
+                return gold, test
+        return self._match_in_order(gold, test)
+
+    def _match_in_order(self, gold: list[Phrase], test: list[Phrase]) -> tuple[list[Phrase], list[Phrase]]:
+        """Each gold bracket claims the first free test bracket with its span and an equal label."""
+        free: defaultdict[Phrase, deque[int]] = defaultdict(deque)
+        for index, (label, start, end) in enumerate(test):
+            free[label if self._labelled else "", start, end].append(index)
+        missed, unclaimed = [], [True] * len(test)
+        for label, start, end in gold:
+            names = self._equals.get(label, (label,)) if self._labelled else ("",)
+            queues = [queue for name in names if (queue := free.get((name, start, end)))]
+            if queues:
+                unclaimed[min(queues).popleft()] = False
+            else:
+                missed.append((label, start, end))
+        return missed, list(compress(test, unclaimed))
+
+
+def _count_crossing(gold: Sequence[Phrase], test: Sequence[Phrase]) -> int:
+    """A test bracket crosses if it leaves the innermost gold bracket around one of its two edges."""
+    waiting = list(reversed(gold))
+    around: list[Phrase] = []
+    innermost = {}
+    for edge in sorted({edge for bracket in test for edge in bracket[1:]}):
+        while waiting and waiting[-1][1] < edge:
+            around.append(waiting.pop())
+        while around and around[-1][2] <= edge:
+            around.pop()
+        if around:
+            innermost[edge] = around[-1]
+    return sum(
+        (start in innermost and innermost[start][2] < end) or (end in innermost and innermost[end][1] > start)
+        for _, start, end in test
+    )
+
+
+_counter = lru_cache(maxsize=4)(BracketCounter)
 
 
 def count_trees(gold: Tree, test: Tree, parameters: Parameters) -> BracketCounts:
-    """Counts for two cleaned trees over the same words."""
-    kept = [tag not in parameters.deleted_labels for tag in gold.tags]
-    before = [0, *accumulate(kept)]
-    canonical = {max(pair): min(pair) for pair in parameters.equal_labels}
-    dropped = {*parameters.deleted_labels, *parameters.ignored_labels}
-
-    def brackets(tree: Tree) -> Counter[Phrase]:
-        return Counter(
-            (canonical.get(label, label), before[start], before[end])
-            for label, start, end in tree.constituents
-            if before[start] < before[end] and label not in dropped
-        )
-
-    ours, theirs = brackets(gold), brackets(test)
-    correct = sum(keep and a == b for keep, a, b in zip(kept, gold.tags, test.tags, strict=True))
-    return BracketCounts((ours & theirs).total(), ours.total(), theirs.total(), before[-1], correct)
+    """The counts that `nfc score` gives for two clean trees over the same words."""
+    comparison = _counter(parameters).compare_trees(gold, test)
+    if comparison is None:
+        raise InputError(f"the trees have different words: {' '.join(gold.words)!r} and {' '.join(test.words)!r}")
+    return comparison.counts

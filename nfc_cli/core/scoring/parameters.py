@@ -1,34 +1,108 @@
 """EVALB's parameters: the standard sets, and its file format."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 from nfc_cli.core.errors import InputError
-from nfc_cli.core.files import PathName
+from nfc_cli.core.files import PathName, read_lines
+
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
 class Parameters:
-    """The defaults are EVALB's own, without a parameter file."""
+    """The defaults are EVALB's own, as without a parameter file."""
 
+    name: str = ""
+    max_errors: int = 10
+    cutoff: int = 40
+    labelled: bool = True
     deleted_labels: tuple[str, ...] = ()
-    equal_labels: frozenset[tuple[str, str]] = frozenset()
-    ignored_labels: frozenset[str] = frozenset()
+    deleted_for_length: tuple[str, ...] = ()
+    quote_labels: tuple[str, ...] = ()
+    equal_labels: tuple[Pair, ...] = ()
+    equal_words: tuple[Pair, ...] = ()
+    ignored_labels: tuple[str, ...] = ()  # unlike deleted labels, these never remove a word
 
 
-_PUNCTUATION = (",", ":", "``", "''", ".")
-_COLLINS = Parameters(("TOP", "-NONE-", *_PUNCTUATION), frozenset({("ADVP", "PRT"), ("PRT", "ADVP")}))
-_NEW = replace(_COLLINS, deleted_labels=(*_COLLINS.deleted_labels, "S1", "?", "!"))
+_NUMBER_KEYS = {"MAX_ERROR": "max_errors", "CUTOFF_LEN": "cutoff", "LABELED": "labelled", "DEBUG": ""}
+_LIST_KEYS = {
+    "DELETE_LABEL": "deleted_labels",
+    "DELETE_LABEL_FOR_LENGTH": "deleted_for_length",
+    "QUOTE_LABEL": "quote_labels",
+}
+_PAIR_KEYS = {"EQ_LABEL": "equal_labels", "EQ_WORD": "equal_words"}
+_KEYS = _NUMBER_KEYS | _LIST_KEYS | _PAIR_KEYS
+_SPACE = " \t\n\r\f\v"
+_GAP = re.compile(f"[{_SPACE}]+")
+
+
+def _lines(key: str, values: str) -> list[str]:
+    return [f"{key} {value}" for value in values.split()]
+
+
+_COMMON = ["LABELED 1", "DELETE_LABEL_FOR_LENGTH -NONE-"]
+_ENGLISH = [*_COMMON, "CUTOFF_LEN 40", "EQ_LABEL ADVP PRT", *_lines("DELETE_LABEL", "TOP -NONE- , : `` '' .")]
+_NEW = [*_ENGLISH, *_lines("DELETE_LABEL", "S1 ? !"), *_lines("QUOTE_LABEL", "`` '' POS NN CD VBZ :")]
 STANDARD_SETS = {
-    "collins": _COLLINS,
-    "new": _NEW,
-    "nk": _NEW,
-    "spmrl": Parameters(("TOP", "ROOT", "S1", "-NONE-", "VROOT")),
+    "collins": [*_ENGLISH, "MAX_ERROR 10"],
+    "new": [*_NEW, "MAX_ERROR 10"],
+    "nk": [*_NEW, "MAX_ERROR 10000"],
+    "spmrl": [*_COMMON, "CUTOFF_LEN 70", "MAX_ERROR 10000", *_lines("DELETE_LABEL", "TOP ROOT S1 -NONE- VROOT")],
 }
 
 
-def load_parameters(name_or_path: PathName, ignore_labels: Iterable[str] = ()) -> Parameters:
-    """A standard set."""
-    if name_or_path not in STANDARD_SETS:
-        raise InputError("no such parameter set", name_or_path)
-    return replace(STANDARD_SETS[str(name_or_path)], ignored_labels=frozenset(ignore_labels))
+def load_parameters(name_or_path: PathName, ignore_labels: Iterable[str] = (), encoding: str = "utf-8") -> Parameters:
+    """A standard set or a parameter file. A file is named by a digest too, so that the name fixes the settings."""
+    name = name_or_path.lower() if isinstance(name_or_path, str) else ""
+    if name in STANDARD_SETS:
+        parameters = apply_lines(Parameters(), STANDARD_SETS[name], name)
+    elif os.path.exists(name_or_path):
+        parameters = apply_lines(Parameters(), read_lines(name_or_path, encoding), name_or_path)
+        digest = hashlib.sha256(ascii(astuple(parameters)).encode()).hexdigest()[:8]
+        name = f"{os.path.basename(name_or_path)}#{digest}"
+    else:
+        raise InputError(f"no such parameter file; name one, or one of {', '.join(STANDARD_SETS)}", name_or_path)
+    return replace(parameters, name=name, ignored_labels=tuple(sorted(set(ignore_labels))))
+
+
+def apply_lines(
+    parameters: Parameters,
+    lines: Iterable[str],
+    file: PathName,
+    on_ignored: Callable[[InputError], None] | None = None,
+) -> Parameters:
+    """Apply a file's lines: numbers replace and lists grow. A line that EVALB ignores raises, or goes to `on_ignored`."""
+    changes: dict[str, Any] = {field: list(getattr(parameters, field)) for field in (_LIST_KEYS | _PAIR_KEYS).values()}
+    for number, line in enumerate(lines, 1):
+        line = line.rstrip(_SPACE)
+        if len(line) < 3 or line.lstrip(_SPACE).startswith("#"):
+            continue
+        key, *values = _GAP.split(line)
+        if key in _KEYS and not values:
+            raise InputError(f"{key} has no value; add one", file, number)
+        if complaint := _complaint(key, values):
+            if on_ignored is None:
+                raise InputError(complaint, file, number)
+            on_ignored(InputError(complaint, file, number))
+        elif key in _LIST_KEYS:
+            changes[_KEYS[key]].append(" ".join(values))
+        elif key in _PAIR_KEYS:
+            changes[_KEYS[key]].append(tuple(values))
+        elif not re.fullmatch("[-+]?[0-9]{1,18}", values[0]):
+            raise InputError(f"{key} needs a whole number, not {values[0][:40]!r}", file, number)
+        elif key != "DEBUG":
+            changes[_KEYS[key]] = int(values[0]) != 0 if key == "LABELED" else int(values[0])
+    return replace(parameters, **{name: tuple(new) if isinstance(new, list) else new for name, new in changes.items()})
+
+
+def _complaint(key: str, values: list[str]) -> str:
+    if not key:
+        return "the key is indented; start it in the first column"
+    if key not in _KEYS:
+        return f"unknown key {key[:40]!r}; the keys are {', '.join(_KEYS)}"
+    return f"{key} needs exactly two values" if key in _PAIR_KEYS and len(values) != 2 else ""

@@ -1,0 +1,72 @@
+"""Lines and trees as EVALB reads them, which is stricter about layout and laxer about faults than our own reader."""
+
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from xopen import xopen
+
+from nfc_cli.core.errors import InputError
+from nfc_cli.core.files import COMPRESSION_SUFFIXES, STANDARD_STREAM, PathName
+from nfc_cli.core.trees.tree import Tree
+
+UNCLOSED = "Bracketing is unbalanced (too many open bracket)"
+OVERCLOSED = "Bracketing is unbalanced (too many close bracket)"
+STRAY_TEXT = "Reading sentence"
+
+_WORD = re.compile(r"\(([^\s()]*+)\s++([^\s()]*+)\)", re.ASCII)
+_TOKEN = re.compile(r"\([^\s()]*|\S", re.ASCII)
+
+
+def raw_lines(path: PathName) -> Iterator[str]:
+    """Lines of any length and in any encoding: bytes that are not UTF-8 still compare exactly."""
+    special = path == STANDARD_STREAM or os.fspath(path).endswith(COMPRESSION_SUFFIXES)
+    opener = partial(xopen, threads=0) if special else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="\n") as stream:
+            yield from stream
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from None
+
+
+def read_line(line: str) -> tuple[Tree, str]:
+    """The line's words and brackets, and EVALB's name for its fault if it has one. Unclosed brackets end at -1."""
+    parts = _WORD.split(line)
+    words, tags = tuple(parts[2::3]), tuple(parts[1::3])
+    phrases: list[tuple[str, int, int]] = []
+    unclosed: list[int] = []
+    for position, gap in enumerate(map(_read_gap, parts[::3])):
+        if gap is None:
+            return Tree(words, tags, ()), STRAY_TEXT
+        closed, opened = gap
+        while closed:
+            if not unclosed:
+                return Tree(words, tags, ()), OVERCLOSED
+            index = unclosed.pop()
+            label, start, _ = phrases[index]
+            phrases[index] = label, start, position
+            closed -= 1
+        for label in opened:
+            unclosed.append(len(phrases))
+            phrases.append((label, position, -1))
+    return Tree(words, tags, tuple(phrases)), UNCLOSED if unclosed else ""
+
+
+@lru_cache(maxsize=20_000)
+def _read_gap(gap: str) -> tuple[int, tuple[str, ...]] | None:
+    """How many brackets close between two words, and the labels that open. None if there is other text."""
+    closed = 0
+    opened: list[str] = []
+    for token in _TOKEN.findall(gap):
+        if token.startswith("("):
+            opened.append(token[1:])
+        elif token != ")":
+            return None
+        elif opened:
+            opened.pop()
+        else:
+            closed += 1
+    return closed, tuple(opened)
