@@ -2,20 +2,58 @@
 
 import re
 
-from nfc_cli.core.text.shapes import ALNUM, DOMAIN, EMAIL, EMOTICON, END, FLAG, HANDLE, INITIALS, LETTER, SYMBOL, URL
+from nfc_cli.core.text.shapes import ALNUM, END, INITIALS, LETTER, ONLINE, SYMBOL, any_of
 
-_ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|etc|vs|v|al|Fig|No|pp|p|Jan|Feb|Aug|Sept|Oct|Nov|Dec"
-_PREFIXES = "anti|co|counter|cross|de|e|ex|inter|mid|multi|non|post|pre|pro|re|semi|sub|un|vice"
-_CLITIC = rf"(?i:n't|'(?:s|m|d|ll|re|ve)){END}"
-_PIECE = re.compile(
-    rf"""{URL} | {EMAIL} | {DOMAIN} | {HANDLE} | {EMOTICON} | {INITIALS} | (?:{_ABBREVIATIONS}|[A-Z])\.
-    | {_CLITIC} | (?i:can(?=not{END})|gon(?=na{END})|wan(?=na{END})|got(?=ta{END}))
-    | \d++(?:[.,:/]\d++)++
-    | (?i:(?:{_PREFIXES})-(?={ALNUM}))? (?:(?!{_CLITIC})(?:{ALNUM}|(?<={LETTER})['&_](?={LETTER})))++
-    | [.!?]++ | -++ | `` | '' | {FLAG} | {SYMBOL}""",
+# Abbreviations that stand before a name or an example, and so never end a sentence.
+_LEADING = "mr mrs ms messrs dr drs prof rev gov sen sens sgt lt col capt cpl adm maj pres supt mt vs cf viz"
+_OTHER = """
+    st jr sr esq inc corp co ltd bros assn dept univ govt ave blvd rd mtn ft hwy attn
+    jan feb apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri
+    etc al ibid approx esp incl ext tel vol vols pp ch eds eq eqs seq ff oz lb lbs sq ph.d
+    ariz calif colo conn fla kan ky mich minn neb nev okla tenn va vt wis wyo
+"""
+# These are also ordinary words, so they need a capital, or a number after them.
+_CAPITALISED = "Gen Rep Reps Hon Fig Figs Apt Mon Wed Ala Ark Del Ga Ill Ind La Md Mass Miss Mo Mont Ore Pa Tex Wash"
+_BEFORE_NUMBERS = "no nos fig figs art sec para mar op ca c"
+
+# A hyphen splits a word, unless it joins one of these.
+_PREFIXES = """
+    ante anti arch bi bio co counter cross cyber de e eco ex extra inter intra macro mega micro mid mini mis multi
+    neo non over pan para peri post pre pro proto pseudo psycho quasi re semi socio sub super tri u ultra un uni vice x
+"""
+_SUFFIXES = "esque ette fest fold gate ish itis less most rama wise"
+_WHOLE = """
+    mm-hmm mm-hm mm-mm uh-huh uh-oh uh-uh b/c w/out w/o c/o n/a c++
+    comin' doin' gettin' goin' lookin' nothin' sayin' somethin' talkin' tryin' ol'
+"""
+
+_ABBREVIATION = rf"""(?:(?i:{any_of(_LEADING + _OTHER)})|{any_of(_CAPITALISED)}|[A-Zvp])\.(?!\.\.|[a-z]|[A-Z]\b)
+    | (?i:{any_of(_BEFORE_NUMBERS)})\.(?=[\s\d])"""
+_CLITIC = rf"(?i:n['`]t|['`](?:s|m|d|ll|re|ve)){END}"
+_FIRST_OF_TWO = r"""(?i: can(?=not\b) | (?:gon|wan)(?=na\b) | (?:got|out)(?=ta\b) | (?:gim|lem)(?=me\b) | y'(?=all\b)
+    | (?:do|does|did|is|was|are|were|has|have|had|would|could|should|ca|wo|ai)(?=nt\b)
+    | (?:that|what|there|s?he)(?=s\b) | (?:you|they)(?=(?:re|ve|ll)\b) ) | [Ii](?=(?:m|ve)\b)"""
+_CLIPPED = r"(?<!\w)'(?:\d\ds?(?![\w']|[.,]\d)|(?i:em|til|cause|bout)(?![\w'])|n')"
+_UNIT = rf"(?:(?i:[ap]\.?m|k|[kmc]m|[km]g|ml|[kmg]b|[kmg]?hz|lbs?|oz|ft|mph|hrs?|mins?|yrs?|bn)|m){END}"
+_NUMBER = rf"""(?:1-)?(?:\d{{3}}[-/])?\d{{3}}-(?!\d000)\d{{4}}\b | \d{{5}}-\d{{4}}\b | \d{{1,4}}-\d\d?-\d{{2,4}}\b
+    | \d++'s\b | (?:^[-+]|(?<=\()[-+])?(?:\d++(?:[.,:/]\d++)++|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th|s)\b)?
+    | (?:^|(?<=\())[-+]\d++ | \d++(?={_UNIT})"""
+_INSIDE_WORD = rf"""(?<={ALNUM})(?: _++(?={ALNUM}) | '(?={LETTER}) | (?<=[A-Z])&(?=[A-Z]) | (?<={LETTER})\*{{1,3}}(?=[a-z])
+    | \.(?=[a-z]|[A-Z]{{3}}\b) | (?<=\d)\.(?=\d) | -(?={any_of(_SUFFIXES)}(?![\w-])) )"""
+_WORD = rf"""(?:(?<!\w-)(?i:{any_of(_PREFIXES)}-(?!(?:the|and|of|to)-)'?(?={ALNUM}))++)?
+    (?:(?!{_CLITIC})(?:{ALNUM}|{_INSIDE_WORD}))++"""
+_PUNCTUATION = r"""\.{3,}+ | [.!?]++ | <-++>? | [-=]{1,3}> | [<>]= | `` | '' | (?<!\w)\.[a-z]{2,4}\b
+    | -++ | \*++ | =++ | _++ | \+++ | \#++ | <++ | >++ | ~++ | /++ | \$++ | §++ | \|++"""
+
+PIECE = re.compile(
+    rf"""{ONLINE} | {_ABBREVIATION} | {INITIALS} | (?<=[\w.]){_CLITIC} | ^{_CLITIC}(?!') | {_FIRST_OF_TWO} | {_CLIPPED}
+    | (?i:{any_of(_WHOLE)}){END} | w/ | (?:US|HK|[AC])\$ | {_NUMBER} | {_WORD} | {_PUNCTUATION} | {SYMBOL}""",
     re.VERBOSE,
 )
 
-
-def split_chunk(chunk: str) -> list[str]:
-    return _PIECE.findall(chunk)
+NEVER_LAST = frozenset(f"{_LEADING} e.g i.e v".split())
+OPENERS = frozenset(
+    """A After All Also An And Any As At Both But For He Her Here His How However I If In It Its Many Most My No Now On
+    Once One Our Please She So Some Still Thanks That The Their Then There These They This Those Thus To We What When
+    Where While Who Why With Yet You Your""".split()
+)

@@ -3,17 +3,27 @@
 Whatever may fail after reading ahead has a bounded length, which keeps tokenising linear.
 """
 
-ALNUM = r"(?:[^\W_]|[\u0301\u200d])"
+import re
+
+MARK = "\u0301"  # stands for every character that clings to the one before
+JOINER = "\u200d"
+
+ALNUM = rf"(?:[^\W_]|[{MARK}{JOINER}])"
 LETTER = r"[^\W\d_]"
 END = rf"(?!{ALNUM})"
 
-URL = r"""(?i:(?:https?|s?ftp|file)://|www\.|mailto:|doi:(?=10))
-    (?:[.,;:!?'*]{0,9}+ (?:[^.,;:!?'*<>"`()\[\]—…«»] | \([\w%.,'-]{1,80}+\)))++"""
-EMAIL = r"\w[\w.+-]{0,63}+@\w[\w-]*+(?:\.\w[\w-]*+)*+"
-DOMAIN = rf"""(?:\w[\w-]{{0,40}}+\.){{1,5}}(?:com|org|net|edu|gov|info|io|uk|fr|de|eu){END}
+_URL = r"""(?i:(?:https?|s?ftp|file)://|www\.|mailto:|doi:(?=10))
+    (?:[.,;:!?'*]{0,9}+ (?:[^\s.,;:!?'*<>"`()\[\]—…«»] | \([\w%.,'-]{1,80}+\)))++"""
+_EMAIL = r"\w[\w.+-]{0,63}+@\w[\w-]*+(?:\.\w[\w-]*+)*+"
+_DOMAIN = r"""(?:\w[\w-]{0,40}+\.){1,5}(?:com|org|net|edu|gov|info|io|uk|fr|de|eu)\b
     (?:/[\w/~%=&#+-]*+(?:[.?][\w/~%=&#+-]++)*+)?"""
-HANDLE = rf"(?<!\w)[@\#]{LETTER}\w*+"
-EMOTICON = rf"(?:(?<![\d(])[:;=][-'o]?(?:\)++|\(++|[DPp/|\]]){END} | (?<!\w)<3{END} | \^_*\^ | -_+-)"
-INITIALS = rf"(?:{LETTER}\.){{2,8}}+{END} | [A-Z](?:\.[A-Z]){{1,7}}+{END}"
-FLAG = r"[\U0001f1e6-\U0001f1ff]{2}"
-SYMBOL = r"(?s:.)(?:\u0301|\u200d\W?)*+"
+_HANDLE = rf"(?<!\w)[@\#]{LETTER}\w*+"
+_EMOTICON = r"(?<![\d(])[:;=][-'o]?(?:\)++|\(++|[DOPp/|\]])(?![\w/]) | (?<!\w)<3(?![\w.,]) | \^_{0,3}\^ | -_{1,3}-"
+ONLINE = rf"{_URL} | {_EMAIL} | {_DOMAIN} | {_HANDLE} | {_EMOTICON}"
+
+INITIALS = rf"(?:{LETTER}\.){{2,8}}+(?!{LETTER}) | {LETTER}(?:\.{LETTER}){{1,7}}+\b"
+SYMBOL = rf"[\U0001f1e6-\U0001f1ff]{{2}} | \S(?:{MARK}|{JOINER}[^\w\s]?)*+"  # a flag is two characters
+
+
+def any_of(words: str) -> str:
+    return "(?:" + "|".join(map(re.escape, words.split())) + ")"

@@ -2,20 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
+from types import ModuleType
+
+from nfc_cli.core.text.shapes import JOINER, MARK
 
 SCHEMES = ("en", "fr", "whitespace")
+CLOSERS = "\"'”’»)]}"
 
 _LANGUAGES = {"en": "english", "fr": "french"}
 _GIVEN_TOKEN = re.compile(r"[^ \t\r\n]+")
-_CHUNK = re.compile(r"\S+")
-_CLOSERS = "\"'”’»)]}"
-_PLAIN = {"’": "'", "‘": "`", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", "\u200d": "\u200d"}
-_MARK = "\u0301"
-_LONGEST_CACHED = 40
+# A stop takes the space after it if a number follows, so that the rules can tell `No. 5` from `No. Go away.`
+_CHUNK = re.compile(r"\S++(?:(?<=\.)\s(?=\d))?")
+_PLAIN = {"’": "'", "‘": "`", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", JOINER: JOINER}
+_LONGEST_REMEMBERED = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,40 +37,43 @@ def tokenise(text: str, scheme: str) -> list[Token]:
     return [Token(text[start:end], start, end) for start, end in _spans(text, scheme)]
 
 
+@cache
+def language_rules(language: str) -> ModuleType:
+    """Imported on demand, because compiling a language's rules takes longer than parsing a sentence."""
+    return import_module(f"nfc_cli.core.text.{_LANGUAGES[language]}")
+
+
+def token_lengths(chunk: str, language: str) -> tuple[int, ...]:
+    """The lengths of the tokens in a stretch of text that has no space inside."""
+    return (_remembered_lengths if len(chunk) <= _LONGEST_REMEMBERED else _lengths)(chunk, language)
+
+
 def _spans(text: str, language: str) -> Iterator[tuple[int, int]]:
-    stop = _final_stop(text)
+    body = text.rstrip().rstrip(CLOSERS)
+    # An abbreviation that ends the sentence gives up its stop, since offsets cannot hold it twice.
+    stop = len(body) - 1 if body.endswith(".") and body[-2:-1].isalpha() else -1
     for chunk in _CHUNK.finditer(text):
-        start, end = chunk.span()
-        for length in (_remembered_lengths if end - start <= _LONGEST_CACHED else _lengths)(chunk[0], language):
-            # An abbreviation that ends the sentence gives up its stop, since offsets cannot hold it twice.
-            if start < stop == start + length - 1 and text[stop - 1].isalpha():
+        start = chunk.start()
+        for length in token_lengths(chunk[0], language):
+            end = start + length
+            if start < stop == end - 1:
                 yield start, stop
-                yield stop, stop + 1
-            else:
-                yield start, start + length
-            start += length
-
-
-def _final_stop(text: str) -> int:
-    body = text.rstrip().rstrip(_CLOSERS)
-    return len(body) - 1 if body.endswith(".") else -1
+                start = stop
+            yield start, end
+            start = end
 
 
 def _lengths(chunk: str, language: str) -> tuple[int, ...]:
-    return tuple(map(len, _splitter(language)(chunk if chunk.isascii() else "".join(map(_stand_in, chunk)))))
+    plain = chunk if chunk.isascii() else "".join(map(_stand_in, chunk))
+    return tuple(map(len, language_rules(language).PIECE.findall(plain)))
 
 
 _remembered_lengths = lru_cache(maxsize=20_000)(_lengths)
 
 
-@lru_cache
-def _splitter(language: str) -> Callable[[str], list[str]]:
-    return import_module(f"nfc_cli.core.text.{_LANGUAGES[language]}").split_chunk
-
-
 def _stand_in(character: str) -> str:
-    """What the rules see: plain quotes and hyphens, and one mark for all that clings to the character before."""
+    """What the rules see: plain quotes and hyphens, and one mark for accents, invisible signs and skin tones."""
     if character in _PLAIN:
         return _PLAIN[character]
     clings = unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf") or "\U0001f3fb" <= character <= "\U0001f3ff"
-    return _MARK if clings else character
+    return MARK if clings else character

@@ -1,0 +1,110 @@
+"""Token and sentence F1, and speed, on a CoNLL-U file.
+
+    python tests/benchmarks/tokenisation.py en_ewt-ud-dev.conllu.xz [--language fr] [--errors 50]
+
+A token or sentence is right if it starts and ends where the treebank's does. Gold tokens are syntactic words
+(`do`, `n't`), except where those do not spell the text (French `du`). Sentences are split by paragraph.
+"""
+
+import argparse
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from nfc_cli.core.files import read_lines
+from nfc_cli.core.text.sentences import split_sentences
+from nfc_cli.core.text.tokens import tokenise
+
+
+@dataclass
+class Sentence:
+    genre: str = ""
+    text: str = ""
+    starts_paragraph: bool = False
+    rows: list = field(default_factory=list)
+
+    def tokens(self):
+        forms = {row[0]: row[1] for row in self.rows}
+        for name in [name for name in forms if "-" in name]:
+            first, last = map(int, name.split("-"))
+            parts = [str(number) for number in range(first, last + 1)]
+            for dropped in [name] if "".join(forms[part] for part in parts) == forms[name] else parts:
+                del forms[dropped]
+        return [form for name, form in forms.items() if "." not in name]
+
+
+def read_sentences(path):
+    sentence = Sentence()
+    for line in [*read_lines(path), ""]:
+        if line.startswith("# text = "):
+            sentence.text = line.removeprefix("# text = ")
+        elif line.startswith("# sent_id = "):
+            sentence.genre = line.removeprefix("# sent_id = ").split("-")[0]
+        elif line.startswith(("# newpar", "# newdoc")):
+            sentence.starts_paragraph = True
+        elif line[:1].isdigit():
+            sentence.rows.append(line.split("\t"))
+        elif not line and sentence.rows:
+            yield sentence
+            sentence = Sentence()
+
+
+def spans(pieces):
+    """Each piece by its place in the text without white space."""
+    return dict(zip(pairwise([0, *accumulate(len("".join(piece.split())) for piece in pieces)]), pieces, strict=True))
+
+
+def count(gold, found):
+    return Counter(matched=len(spans(gold).keys() & spans(found).keys()), gold=len(gold), found=len(found))
+
+
+def f1(counts):
+    return 200 * counts["matched"] / (counts["gold"] + counts["found"])
+
+
+def differences(gold, found):
+    gold, found = spans(gold), spans(found)
+    shared_ends = sorted({0} | {end for _, end in gold} & {end for _, end in found})
+    for start, end in pairwise(shared_ends):
+        if (start, end) not in gold or (start, end) not in found:
+            yield tuple(" ".join(t for (at, _), t in side.items() if start <= at < end) for side in (gold, found))
+
+
+def report_tokens(sentences, language, errors):
+    started = time.process_time()
+    found = [[token.text for token in tokenise(sentence.text, language)] for sentence in sentences]
+    print(f"{1e6 * (time.process_time() - started) / len(sentences):.0f} microseconds a sentence")
+    by_genre, wrong = defaultdict(Counter), Counter()
+    for sentence, tokens in zip(sentences, found, strict=True):
+        by_genre[sentence.genre] += count(sentence.tokens(), tokens)
+        wrong.update(differences(sentence.tokens(), tokens))
+    print(f"token F1 {f1(sum(by_genre.values(), Counter())):.2f}")
+    for genre, counts in sorted(by_genre.items())[:10]:
+        print(f"  {genre} {f1(counts):.2f}")
+    for (gold, ours), times in wrong.most_common(errors):
+        print(f"{times} {gold}  =>  {ours}")
+
+
+def report_sentences(sentences, language):
+    paragraphs = []
+    for sentence in sentences:
+        if sentence.starts_paragraph or not paragraphs:
+            paragraphs.append([])
+        paragraphs[-1].append(sentence.text)
+    counts = Counter()
+    for paragraph in paragraphs:
+        text = " ".join(paragraph)
+        counts += count(paragraph, [text[start:end] for start, end in split_sentences(text, language)])
+    print(f"sentence F1 {f1(counts):.2f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("conllu")
+    parser.add_argument("--language", default="en")
+    parser.add_argument("--errors", type=int, default=0, help="list this many of the commonest token errors")
+    arguments = parser.parse_args()
+    treebank = list(read_sentences(arguments.conllu))
+    report_tokens(treebank, arguments.language, arguments.errors)
+    report_sentences(treebank, arguments.language)
