@@ -117,7 +117,7 @@ def _parameters(flags: dict[str, Any], spmrl: bool) -> Parameters:
 def _warnings(run: Evalb, everything: Block, compact: bool) -> Iterator[str]:
     """Where EVALB's figures mislead."""
     if everything.left_out:
-        yield f"the scores leave out {everything.left_out} of {everything.statuses.total()} sentences (errors and skips)"
+        yield f"the scores leave out {everything.left_out} of {everything.statuses.total()} sentences"
     if run.unequal_files:
         yield "the files differ in length, and the scores leave out the extra lines"
     if run.mismatches_counted_as_exact:

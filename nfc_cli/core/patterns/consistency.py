@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import islice
 
 from nfc_cli.core.patterns.extraction import tree_patterns
 from nfc_cli.core.patterns.vocabulary import PatternSettings, frequent_patterns
@@ -17,6 +17,15 @@ class Consistency:
     labels: tuple[str, ...]  # every chart label, sorted; the empty one is not among them
     patterns: dict[str, int]  # name and count, as count_patterns gives them
     inside: dict[str, frozenset[str]]  # for each pattern, the labels whose cell is 1
+
+    def matrix(self) -> list[list[int]]:
+        """Ones and zeros, with a row for each label and a column for each pattern."""
+        return [[int(label in self.inside[name]) for name in self.patterns] for label in self.labels]
+
+    def commonest(self, limit: int | None) -> "Consistency":
+        """Only the first `limit` patterns."""
+        patterns = dict(islice(self.patterns.items(), limit))
+        return Consistency(self.labels, patterns, {name: self.inside[name] for name in patterns})
 
 
 def build_consistency(trees: Iterable[Tree], settings: PatternSettings) -> Consistency:
@@ -35,12 +44,13 @@ def build_consistency(trees: Iterable[Tree], settings: PatternSettings) -> Consi
             first, last = bisect_left(order, (start, 1 - end)), bisect_left(order, (end,))
             chains_inside[name].update(chains[first:last])
     patterns = frequent_patterns(counts, settings.min_count)
-    inside = {name: frozenset().union(*map(_chain_parts, chains_inside[name])) & labels for name in patterns}
+    lengths = {label.count(CHAIN) + 1 for label in labels}
+    parts = {chain: labels.intersection(_chain_parts(chain, lengths)) for chain in labels}
+    inside = {name: frozenset().union(*(parts[chain] for chain in chains_inside[name])) for name in patterns}
     return Consistency(tuple(sorted(labels)), patterns, inside)
 
 
-@lru_cache(maxsize=10_000)
-def _chain_parts(chain: str) -> frozenset[str]:
-    """`A::B` gives A, B and `A::B`."""
+def _chain_parts(chain: str, lengths: Iterable[int]) -> Iterator[str]:
+    """`A::B` gives A, B and `A::B`. Only the given lengths, since a long chain has very many parts."""
     links = chain.split(CHAIN)
-    return frozenset(CHAIN.join(links[start:end]) for end in range(len(links) + 1) for start in range(end))
+    return (CHAIN.join(links[start : start + length]) for length in lengths for start in range(len(links) - length + 1))

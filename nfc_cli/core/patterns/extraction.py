@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from nfc_cli.core.trees.tree import Phrase, Tree
@@ -12,15 +12,25 @@ _BARRED = re.compile("[" + re.escape("".join(sorted(set(string.punctuation) - se
 
 def tree_patterns(tree: Tree, sizes: Sequence[int]) -> list[Phrase]:
     """Each pattern in a clean tree, as (name, start, end). A tag in a name stands in brackets: `(VBD) NP PP`."""
-    found = []
+    return [(name, members[0][1], members[-1][2]) for name, members in pattern_windows(tree, sizes)]
+
+
+def pattern_windows(tree: Tree, sizes: Sequence[int]) -> Iterator[tuple[str, list[Phrase]]]:
+    """Each pattern's name and its members."""
     for children in _sibling_runs(tree):
+        labels = tuple([label for label, _, _ in children])
         for size in sizes:
             for first in range(len(children) - size + 1):
-                window = children[first : first + size]
-                name = _pattern_name(tuple(label for label, _, _ in window))
-                if name:
-                    found.append((name, window[0][1], window[-1][2]))
-    return found
+                if name := _pattern_name(labels[first : first + size]):
+                    yield name, children[first : first + size]
+
+
+def checked_sizes(sizes: int | Iterable[int]) -> tuple[int, ...]:
+    """One pattern size or several, in order and without repeats."""
+    ordered = sorted({sizes} if isinstance(sizes, int) else set(sizes))
+    if not ordered or ordered[0] < 2:
+        raise ValueError("a pattern has at least 2 members")
+    return tuple(ordered)
 
 
 def pattern_size(name: str) -> int:

@@ -89,7 +89,7 @@ class BracketCounter:
         for label, other in both_ways(parameters.equal_labels):
             self._equals.setdefault(label, {label}).add(other)
         self._transitive = all(self._equals[other] == group for group in self._equals.values() for other in group)
-        self._scored_label = lru_cache(maxsize=10_000)(self._cut_or_drop)
+        self.scored_label = lru_cache(maxsize=10_000)(self._cut_or_drop)
 
     def compare_trees(self, gold: Tree, test: Tree | None) -> Comparison | None:
         """Compare clean trees without their root wrappers. None if their words differ; a None test is unparsed."""
@@ -126,7 +126,7 @@ class BracketCounter:
     def brackets(self, phrases: Iterable[Phrase], weights: Weights) -> list[Phrase]:
         """The phrases that are scored."""
         before = [0, *accumulate(weights), -1]  # EVALB ends an unclosed bracket at -1
-        scored_label = self._scored_label
+        scored_label = self.scored_label
         return [
             (name, before[start], before[end])
             for label, start, end in phrases

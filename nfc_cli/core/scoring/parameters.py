@@ -76,7 +76,7 @@ def apply_lines(
     file: PathName,
     on_ignored: Callable[[InputError], None] | None = None,
 ) -> Parameters:
-    """Apply a file's lines: numbers replace and lists grow. A line that EVALB ignores raises, or goes to `on_ignored`."""
+    """Numbers replace and lists grow. A line that EVALB would ignore is an error, or goes to `on_ignored`."""
     changes: dict[str, Any] = {field: list(getattr(parameters, field)) for field in (_LIST_KEYS | _PAIR_KEYS).values()}
     for number, line in enumerate(lines, 1):
         line = line.rstrip(_SPACE)

@@ -1,0 +1,49 @@
+"""Options that the pattern and score reports share."""
+
+import os
+import sys
+from collections.abc import Callable
+
+import click
+
+from nfc_cli.commands.options import Command
+from nfc_cli.core.files import STANDARD_STREAM
+from nfc_cli.core.patterns.extraction import checked_sizes
+
+FORMATS = click.Choice(["table", "tsv", "json"])
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def _sizes(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, ...]:
+    try:
+        return checked_sizes(int(size) for size in text.split(","))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a size of 2 or more, or a list such as 2,3") from None
+
+
+def ngram_option(default: str, text: str) -> Callable[[Command], Command]:
+    return click.option("--ngram", "sizes", default=default, callback=_sizes, metavar="N[,N]", help=text)
+
+
+def _picture(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
+    if path is not None and os.path.splitext(path)[1].lower() not in _PICTURES:
+        raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
+    return path
+
+
+def plot_option(text: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--plot", type=click.Path(dir_okay=False), callback=_picture, help=f"{text} ({', '.join(_PICTURES)})."
+    )
+
+
+listing_format_option = click.option("--format", "form", type=FORMATS, help="[default: table on a terminal, else tsv]")
+
+
+def listing_format(form: str | None, output: str | None) -> str:
+    return form or ("table" if output in (None, STANDARD_STREAM) and sys.stdout.isatty() else "tsv")
+
+
+def check_one_stdin(*paths: str) -> None:
+    if paths.count(STANDARD_STREAM) > 1:
+        raise click.UsageError("only one input can be stdin")

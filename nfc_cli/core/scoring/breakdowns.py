@@ -1,0 +1,207 @@
+"""The analyses behind a score. Each sees one system's sentences in turn, and then gives its tables."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from nfc_cli.core.patterns.extraction import pattern_size, tree_patterns
+from nfc_cli.core.scoring.counts import BracketCounts, Comparison
+from nfc_cli.core.scoring.parameters import Parameters
+from nfc_cli.core.scoring.results import Record
+from nfc_cli.core.scoring.words import Weights
+from nfc_cli.core.trees.tree import Phrase, Tree
+
+# The tables that each breakdown gives, and the columns that name a row in each table.
+TABLES = {
+    "label": ("label", "confusion"),
+    "length": ("length",),
+    "span": ("span",),
+    "pattern": ("pattern", "pattern_name"),
+    "sentence": ("sentence",),
+}
+KEYS = {
+    "label": ("label",),
+    "confusion": ("gold_label", "test_label"),
+    "length": ("length",),
+    "span": ("min_length",),
+    "pattern": ("n",),
+    "pattern_name": ("pattern",),
+    "sentence": ("sentence",),
+}
+_LENGTH_GROUPS = ("1-10", "11-20", "21-30", "31-40", "41-50", "51+")
+_MIN_LENGTHS = (*range(1, 11), 15, 20, 25, 30, 40, 50)
+
+Tables = dict[str, list[Record]]
+Key = TypeVar("Key")
+
+
+class Outcome(NamedTuple):
+    """A sentence for one system. A skipped one has no comparison, and an unparsed one no test tree."""
+
+    number: int
+    line: int  # in the test file
+    gold: Tree | None
+    test: Tree | None
+    comparison: Comparison | None
+
+
+class Breakdown(Protocol):
+    def add(self, outcome: Outcome) -> None: ...
+
+    def tables(self) -> Tables: ...
+
+
+def start_breakdowns(names: Iterable[str], parameters: Parameters, sizes: Sequence[int]) -> list[Breakdown]:
+    makers: dict[str, Callable[[], Breakdown]] = {
+        "label": _ByLabel,
+        "length": lambda: _ByLength(parameters.cutoff),
+        "span": _BySpan,
+        "pattern": lambda: _ByPattern(sizes, parameters.ignored_labels),
+        "sentence": _BySentence,
+    }
+    return [makers[name]() for name in dict.fromkeys(names)]
+
+
+def _figures(counts: BracketCounts, *more: str) -> Record:
+    return {name: getattr(counts, name) for name in ("matched", "gold", "test", "recall", "precision", "f1", *more)}
+
+
+class _Groups(Generic[Key]):
+    """Brackets in groups. A matched test bracket joins the group of its gold one."""
+
+    def __init__(self, key: Callable[[Phrase], Key]) -> None:
+        self._key = key
+        self._gold: Counter[Key] = Counter()
+        self._missed: Counter[Key] = Counter()
+        self._spurious: Counter[Key] = Counter()
+
+    def add(self, gold: Iterable[Phrase], missed: Iterable[Phrase], spurious: Iterable[Phrase]) -> None:
+        self._gold.update(map(self._key, gold))
+        self._missed.update(map(self._key, missed))
+        self._spurious.update(map(self._key, spurious))
+
+    def counts(self) -> dict[Key, BracketCounts]:
+        """The groups, those with the most gold brackets first."""
+        groups = {}
+        for key in sorted(self._gold.keys() | self._spurious.keys(), key=lambda key: (-self._gold[key], key)):
+            matched = self._gold[key] - self._missed[key]
+            groups[key] = BracketCounts(matched, self._gold[key], matched + self._spurious[key])
+        return groups
+
+
+class _ByLabel:
+    def __init__(self) -> None:
+        self._groups = _Groups(lambda bracket: bracket[0])
+        self._confusions: Counter[tuple[str, str]] = Counter()
+
+    def add(self, outcome: Outcome) -> None:
+        if (comparison := outcome.comparison) is None:
+            return
+        self._groups.add(comparison.gold, comparison.missed, comparison.spurious)
+        wrong_labels = defaultdict(list)
+        for label, start, end in reversed(comparison.spurious):
+            wrong_labels[start, end].append(label)
+        for label, start, end in comparison.missed:
+            if wrong_labels.get((start, end)):
+                self._confusions[label, wrong_labels[start, end].pop()] += 1
+
+    def tables(self) -> Tables:
+        confusions = sorted(self._confusions.items(), key=lambda item: (-item[1], item[0]))
+        return {
+            "label": [{"label": label, **_figures(counts)} for label, counts in self._groups.counts().items()],
+            "confusion": [{"gold_label": gold, "test_label": test, "count": n} for (gold, test), n in confusions],
+        }
+
+
+class _ByLength:
+    def __init__(self, cutoff: int) -> None:
+        self._cutoff = cutoff
+        self._counts: defaultdict[int, BracketCounts] = defaultdict(BracketCounts)
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.comparison and outcome.gold:
+            self._counts[len(outcome.gold.words)] += outcome.comparison.counts
+
+    def tables(self) -> Tables:
+        short = f"<={self._cutoff}"
+        groups = dict.fromkeys((*_LENGTH_GROUPS, short), BracketCounts())
+        for length, counts in self._counts.items():
+            groups[_LENGTH_GROUPS[min((length - 1) // 10, len(_LENGTH_GROUPS) - 1)]] += counts
+            if length <= self._cutoff:
+                groups[short] += counts
+        rows = [
+            {"length": name, "sentences": counts.sentences, **_figures(counts, "exact_match")}
+            for name, counts in groups.items()
+        ]
+        return {"length": [row for row in rows if row["sentences"]]}
+
+
+class _BySpan:
+    def __init__(self) -> None:
+        self._groups = _Groups(lambda bracket: bracket[2] - bracket[1])
+
+    def add(self, outcome: Outcome) -> None:
+        if comparison := outcome.comparison:
+            self._groups.add(comparison.gold, comparison.missed, comparison.spurious)
+
+    def tables(self) -> Tables:
+        widths = self._groups.counts()
+        rows = []
+        for least in _MIN_LENGTHS:
+            if wide := [counts for width, counts in widths.items() if width >= least]:
+                rows.append({"min_length": least, **_figures(sum(wide, BracketCounts()))})
+        return {"span": rows}
+
+
+class _ByPattern:
+    def __init__(self, sizes: Sequence[int], ignored_labels: Sequence[str]) -> None:
+        self._sizes, self._ignored = sizes, ignored_labels
+        self._groups = _Groups(lambda pattern: pattern[0])
+
+    def add(self, outcome: Outcome) -> None:
+        if (comparison := outcome.comparison) is None:
+            return
+        gold, test = self._patterns(outcome.gold), self._patterns(outcome.test)
+        if test and len(comparison.gold_weights) != len(comparison.test_weights):  # one side lacks some punctuation
+            gold, test = _renumbered(gold, comparison.gold_weights), _renumbered(test, comparison.test_weights)
+        self._groups.add(gold, gold - test, test - gold)
+
+    def _patterns(self, tree: Tree | None) -> set[Phrase]:
+        if tree and self._ignored:
+            tree = replace(tree, phrases=tuple(phrase for phrase in tree.phrases if phrase[0] not in self._ignored))
+        return set(tree_patterns(tree, self._sizes) if tree else ())
+
+    def tables(self) -> Tables:
+        names = self._groups.counts()
+        sizes = dict.fromkeys(self._sizes, BracketCounts())
+        for name, counts in names.items():
+            sizes[pattern_size(name)] += counts
+        return {
+            "pattern": [{"n": size, **_figures(counts)} for size, counts in sizes.items()],
+            "pattern_name": [{"pattern": name, **_figures(counts)} for name, counts in names.items()],
+        }
+
+
+def _renumbered(patterns: set[Phrase], weights: Weights) -> set[Phrase]:
+    before = [0, *accumulate(weights)]
+    return {(name, before[start], before[end]) for name, start, end in patterns}
+
+
+class _BySentence:
+    def __init__(self) -> None:
+        self._rows: list[Record] = []
+
+    def add(self, outcome: Outcome) -> None:
+        words = outcome.gold.words if outcome.gold else ()
+        figures = _figures(outcome.comparison.counts if outcome.comparison else BracketCounts(), "crossing", "tagging")
+        if outcome.comparison is None:
+            status, figures = "skipped", dict.fromkeys(figures)
+        else:
+            status = "scored" if outcome.test else "unparsed"
+        place = {"sentence": outcome.number, "line": outcome.line, "words": len(words), "status": status}
+        self._rows.append({**place, **figures, "text": " ".join(words)})
+
+    def tables(self) -> Tables:
+        return {"sentence": self._rows}

@@ -1,0 +1,54 @@
+"""Confidence intervals and significance, from each sentence's matched and total (gold plus test) brackets.
+
+Sentences with the same counts are interchangeable, so each round draws how many of each kind it takes. That has the
+same distribution as drawing sentence by sentence, and a cost that hardly grows with the corpus.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+BOOTSTRAP_SAMPLES = 1_000
+RANDOMISATION_ROUNDS = 10_000
+_BATCH = 100  # rounds at a time, which bounds the memory
+
+Tally = tuple[int, int]  # matched, total
+
+
+def f1_interval(sentences: Iterable[Tally], seed: int) -> tuple[float, float]:
+    """The 95% percentile bootstrap interval. There must be a sentence."""
+    kinds, sizes = _kinds(sentences)
+    random = np.random.default_rng(seed)
+    draws = (random.multinomial(sizes.sum(), sizes / sizes.sum(), _BATCH) for _ in range(BOOTSTRAP_SAMPLES // _BATCH))
+    scores = np.sort(np.concatenate([_f1(drawn @ kinds) for drawn in draws]))
+    tail = BOOTSTRAP_SAMPLES // 40
+    return float(scores[tail]), float(scores[-1 - tail])
+
+
+def p_value(pairs: Iterable[tuple[Tally, Tally]], seed: int) -> float | None:
+    """Paired approximate randomisation: how often swapping sentences at random gives so large a gap in F1."""
+    kinds, sizes = _kinds((*first, *second) for first, second in pairs)
+    if not len(kinds):
+        return None
+    first, second = np.split(sizes @ kinds, 2)
+    observed = abs(_f1(first) - _f1(second))
+    shifts, kind_of_shift = np.unique(kinds[:, 2:] - kinds[:, :2], axis=0, return_inverse=True)
+    sizes = np.bincount(kind_of_shift.ravel(), sizes).astype(int)
+    random = np.random.default_rng(seed)
+    as_large = 0
+    for _ in range(RANDOMISATION_ROUNDS // _BATCH):
+        shift = random.binomial(sizes, 0.5, (_BATCH, len(sizes))) @ shifts
+        as_large += int(np.sum(abs(_f1(first + shift) - _f1(second - shift)) >= observed - 1e-12))
+    return (1 + as_large) / (1 + RANDOMISATION_ROUNDS)
+
+
+def _kinds(rows: Iterable[tuple[int, ...]]) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows, sorted so that the order of the sentences does not matter, and how many there are of each."""
+    counts = Counter(rows)
+    kinds = sorted(counts)
+    return np.array(kinds), np.array([counts[kind] for kind in kinds])
+
+
+def _f1(tallies: np.ndarray) -> np.ndarray:
+    return 200.0 * tallies[..., 0] / np.maximum(tallies[..., 1], 1)
