@@ -39,7 +39,9 @@ def build_encoder(encoder: dict[str, Any]) -> torch.nn.Module:
     kind = encoder["model_type"]
     config = transformers.AutoConfig.for_model(kind, **{name: copy.deepcopy(encoder[name]) for name in FIELDS[kind]})
     options = {} if kind == "modernbert" else {"add_pooling_layer": False}
-    return transformers.AutoModel.from_config(config, dtype=torch.float32, **options)
+    # On a CPU, the fused attention kernel's backward pass is six times as slow in bf16 as plain products.
+    attention = "sdpa" if torch.cuda.is_available() else "eager"
+    return transformers.AutoModel.from_config(config, dtype=torch.float32, attn_implementation=attention, **options)
 
 
 def load_pretrained(name: str, layers: int | None) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:

@@ -1,0 +1,63 @@
+"""The optimiser, its learning rates, and the processor's precision."""
+
+import torch
+
+from nfc_cli.core.model.network import Network
+from nfc_cli.core.training.recipe import Recipe
+
+_PLATEAU_CHECKS = 20
+
+
+def regularise(network: Network, recipe: Recipe) -> None:
+    """Set dropout, and freeze what the recipe leaves alone."""
+    network.dropout.p = recipe.head_dropout
+    for name, module in network.encoder.named_modules():
+        if isinstance(module, torch.nn.Dropout):
+            # Random masks are slow on a CPU, and those on attention weights would be the largest.
+            is_attention = name.endswith("self.dropout")
+            module.p = 0.0 if is_attention and not network.compatibility.is_cuda else recipe.dropout
+    network.encoder.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
+
+
+def make_optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
+    width = network.shapes.embedding_dim
+    encoder_rate = 2.5e-4 if width <= 512 else 1e-4 if width <= 768 else 4e-5
+    head_rate = 2e-4 if network.attention is not None else 2e-3
+    if recipe.init:
+        encoder_rate, head_rate = encoder_rate / 2, head_rate / 2
+    peaks = {True: recipe.learning_rate or encoder_rate, False: recipe.head_learning_rate or head_rate}
+    groups = [
+        {
+            "params": [
+                weight
+                for name, weight in network.named_parameters()
+                if weight.requires_grad and name.startswith("encoder.") == in_encoder and (weight.ndim > 1) == decays
+            ],
+            "peak": peak,
+            "weight_decay": recipe.weight_decay * decays,
+        }
+        for in_encoder, peak in peaks.items()
+        for decays in (True, False)
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-9, fused=True)
+
+
+def rate_factor(recipe: Recipe, step: int, steps: int, halvings: int) -> float:
+    """The share of the peak learning rate: a linear warm-up, then a linear fall or halving on plateaus."""
+    warmup = min(steps // 10, 400) if recipe.warmup_steps is None else recipe.warmup_steps
+    if step < warmup:
+        return (step + 1) / warmup
+    return 0.5**halvings if recipe.decay == "plateau" else (steps - step) / (steps - warmup)
+
+
+def is_plateau(stale_checks: int) -> bool:
+    return stale_checks > 0 and stale_checks % (_PLATEAU_CHECKS + 1) == 0
+
+
+def uses_bf16(recipe: Recipe, device: str) -> bool:
+    """Emulated bf16 is slower than fp32, so `auto` wants it in hardware."""
+    if recipe.precision != "auto":
+        return recipe.precision == "bf16"
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())

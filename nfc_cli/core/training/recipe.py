@@ -1,0 +1,99 @@
+"""The settings of a training run, from a TOML recipe and from flags. docs/train.md describes each."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from nfc_cli.core.errors import InputError
+from nfc_cli.core.files import PathName, read_lines
+from nfc_cli.core.records import from_record
+
+# A resumed run may change these, and nothing else.
+ADJUSTABLE = frozenset({"epochs", "patience", "checks_per_epoch", "precision", "licence"})
+_AT_LEAST_ONE = (
+    "encoder_layers",
+    "head_size",
+    "min_count",
+    "epochs",
+    "batch_subwords",
+    "checks_per_epoch",
+    "max_words",
+)
+_SHARES = ("dropout", "head_dropout", "lower_case", "drop_final_stop", "join_hyphens", "mask_subwords")
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    encoder: str = "intfloat/e5-small-v2"
+    init: str | None = None
+    encoder_layers: int | None = None
+    attention_layers: int = 0
+    attention_size: int = 1024
+    head_size: int = 256
+    language: str | None = None
+    licence: str | None = None
+
+    ngram: tuple[int, ...] = (3,)
+    min_count: int = 5
+    pattern_weight: float = 1.0
+    consistency_weight: float = 5.0
+    tag_weight: float = 5.0
+    teacher: str | None = None
+    teacher_weight: float = 1.0
+
+    epochs: int = 5
+    batch_subwords: int = 768
+    max_words: int = 200
+    learning_rate: float | None = None
+    head_learning_rate: float | None = None
+    warmup_steps: int | None = None
+    decay: Literal["linear", "plateau"] = "linear"
+    weight_decay: float = 0.01
+    clip_norm: float = 1.0
+    dropout: float = 0.0
+    head_dropout: float = 0.0
+    freeze_embeddings: bool = True
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    seed: int = 1
+
+    lower_case: float = 0.1
+    drop_final_stop: float = 0.1
+    join_hyphens: float = 0.3
+    mask_subwords: float = 0.0
+
+    params: str = "nk"
+    ignore_labels: tuple[str, ...] = ()
+    checks_per_epoch: int = 2
+    patience: int = 10
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if isinstance(value, int | float):
+                lowest, highest = int(name in _AT_LEAST_ONE), 1 if name in _SHARES else math.inf
+                if not lowest <= value <= highest or not math.isfinite(value):
+                    raise ValueError(f"`{name}` must be {'from 0 to 1' if name in _SHARES else f'at least {lowest}'}")
+        if not self.ngram or min(self.ngram) < 2:
+            raise ValueError("`ngram` must list sizes of 2 or more")
+        if not self.attention_size or self.attention_size % 32:
+            raise ValueError("`attention_size` must be a multiple of 32")
+
+
+def read_recipe(path: PathName) -> dict[str, Any]:
+    """The settings that a TOML file gives, checked."""
+    try:
+        settings = tomllib.loads("\n".join(read_lines(path)))
+        if isinstance(settings.get("ngram"), int):
+            settings["ngram"] = [settings["ngram"]]
+        from_record(Recipe, settings)
+    except ValueError as error:
+        raise InputError(f"not a valid recipe: {error}", path) from None
+    return settings
+
+
+def make_recipe(settings: Mapping[str, Any]) -> Recipe:
+    try:
+        return from_record(Recipe, settings)
+    except ValueError as error:
+        raise InputError(str(error)) from None
