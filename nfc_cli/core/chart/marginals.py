@@ -17,7 +17,7 @@ Table = NDArray[np.float64]
 
 def label_marginals(chart: Chart, spans: Sequence[int], temperatures: Sequence[float]) -> Table:
     """The probability that each of `spans` has each label but the empty one: temperature x span x label."""
-    scales = 1 / np.array(temperatures, np.float32)[:, None, None]
+    scales = np.array([1 / temperature for temperature in temperatures], np.float32)[:, None, None]
     weights = np.concatenate([_empty_and_labelled(rows * scales) for rows in chart.chunks()])
     is_labelled = _labelled_probabilities(chart, weights[:, 0], weights[:, 1])[np.asarray(spans, np.int64)]
     shares = (chart.rows(spans)[:, 1:] * scales).astype(np.float64)

@@ -1,0 +1,44 @@
+"""Where each file of a corpus is written, and which are finished."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from nfc_cli.core.errors import InputError
+from nfc_cli.core.files import expand_folders, uncompressed_name
+
+
+def output_paths(arguments: Sequence[str], known: Collection[str], folder: Path, suffix: str) -> dict[str, Path]:
+    """Each input file's output. Subfolders below the one that all the arguments share are kept."""
+    homes = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in arguments]
+    root = os.path.commonpath(homes)
+    files = expand_folders(arguments, known)
+    inputs = set(map(os.path.realpath, files))
+    sources: dict[Path, str] = {}
+    for file in files:
+        name = uncompressed_name(os.path.relpath(file, root))
+        target = folder / f"{name.with_suffix('') if name.suffix.lower() in known else name}{suffix}"
+        if os.path.realpath(target) in inputs:
+            raise InputError("this is both an input and an output; choose an --output-dir outside the input", target)
+        if os.path.abspath(sources.setdefault(target, file)) != os.path.abspath(file):
+            raise InputError(f"this and {sources[target]} would both be written to {target}; rename one", file)
+    return {file: target for target, file in sources.items()}
+
+
+def unfinished(targets: Mapping[str, Path]) -> list[str]:
+    """The files whose output is missing, or older than they are."""
+    return [
+        file
+        for file, target in targets.items()
+        if not (target.is_file() and os.path.isfile(file) and target.stat().st_mtime >= os.path.getmtime(file))
+    ]
+
+
+def prepare_folders(targets: Collection[Path]) -> None:
+    """Make the targets' folders, and remove what a killed run left half-written there."""
+    wanted = set(targets)
+    for folder in {target.parent for target in targets}:
+        folder.mkdir(parents=True, exist_ok=True)
+        for leftover in folder.glob(".partial-*-*"):
+            if folder / leftover.name.split("-", 2)[2] in wanted:
+                leftover.unlink(missing_ok=True)

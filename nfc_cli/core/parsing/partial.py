@@ -1,0 +1,74 @@
+"""Brackets that the user fixes: `I saw [NP the man with a hat ] .`"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from nfc_cli.core.chart.constraints import Constraints
+from nfc_cli.core.errors import InputError
+from nfc_cli.core.text.tokens import Token
+from nfc_cli.core.trees.spans import CHAIN
+
+Bracket = tuple[str | None, int, int]  # a label, or None for any; start and end, in words
+
+_OPENING = re.compile(r"\[(\w[^\[\]]*)?")
+
+
+def read_brackets(tokens: Sequence[Token]) -> tuple[list[Token], list[Bracket]]:
+    """Part the words from the brackets, which come outer first."""
+    words: list[Token] = []
+    brackets: list[Bracket] = []
+    unclosed: list[int] = []
+    for token in tokens:
+        if opening := _OPENING.fullmatch(token.text):
+            unclosed.append(len(brackets))
+            brackets.append((opening[1], len(words), len(words)))
+        elif token.text != "]":
+            words.append(token)
+        elif unclosed:
+            label, start, _ = brackets[index := unclosed.pop()]
+            brackets[index] = (label, start, len(words))
+            if start == len(words):
+                raise InputError("a pair of brackets holds no word; write -LSB- and -RSB- for the words [ and ]")
+        else:
+            raise InputError("a ] has no [ before it; remove it, or write -RSB- for the word ]")
+    if unclosed:
+        raise InputError("a [ is not closed; add a ] with a space on each side, or write -LSB- for the word [")
+    return words, brackets
+
+
+def constraints_for(brackets: Sequence[Bracket], length: int, labels: Sequence[str]) -> Constraints:
+    """The labels asked of a span must all be in its unary chain, in the order given."""
+    wanted: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
+    for label, start, end in brackets:
+        wanted[start, end] += [label] if label else []
+    _check_nesting(list(wanted), length)
+    chains = [label.split(CHAIN) for label in labels]
+    return Constraints(length, [(*span, _matching_labels(parts, chains)) for span, parts in wanted.items()])
+
+
+def _check_nesting(spans: list[tuple[int, int]], length: int) -> None:
+    around: list[tuple[int, int]] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not 0 <= start < end <= length:
+            raise InputError(f"the bracket {(start, end)} is no span of this sentence, which has {length} words")
+        while around and around[-1][1] <= start:
+            around.pop()
+        if around and around[-1][1] < end:
+            raise InputError(f"the brackets {around[-1]} and {(start, end)} cross; drop one")
+        around.append((start, end))
+
+
+def _matching_labels(parts: list[str], chains: list[list[str]]) -> list[int]:
+    if matching := [index for index, chain in enumerate(chains) if index and _is_subsequence(parts, chain)]:
+        return matching
+    known = sorted(set().union(*chains[1:]))
+    for part in parts:
+        if part not in known:
+            raise InputError(f"the model has no label {part[:30]!r}; use a bare [ or one of: {' '.join(known)}")
+    raise InputError(f"the model never puts {' over '.join(parts[:5])} on the same words; drop one of these brackets")
+
+
+def _is_subsequence(parts: list[str], chain: list[str]) -> bool:
+    remaining = iter(chain)
+    return all(part in remaining for part in parts)

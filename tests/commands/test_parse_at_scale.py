@@ -1,0 +1,190 @@
+"""Pipes, worker processes, corpora and clusters, and the faults that they meet."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+COMMAND = [sys.executable, "-m", "nfc_cli", "parse"]
+PATIENCE = 120  # seconds; only a hang should ever reach it
+# Padding makes many batches out of little work for the network.
+PADDED = "Cats nap." + " " * 500
+
+
+@contextmanager
+def started(*arguments, **options):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def endless(*arguments):
+    with (
+        subprocess.Popen(["yes", PADDED], stdout=subprocess.PIPE) as source,
+        started(*arguments, stdin=source.stdout, process_group=0) as process,
+    ):
+        yield process
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def first_worker(process):
+    return wait_for(lambda: process.stdout.readline() and psutil.Process(process.pid).children())[0]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture(scope="module")
+def sentences(sample_data):
+    return [line + " " * 1000 for line in (sample_data / "sents.txt").read_text("utf-8").splitlines()]
+
+
+@pytest.mark.parametrize(("mode", "end"), [("lines", "\n"), ("text", "\n\n")])
+def test_a_line_is_answered_while_the_pipe_stays_open(mode, end):
+    with started("--input", mode, "--jobs", 4) as process:
+        for word in ("Cats", "Dogs", "Owls"):
+            process.stdin.write(f"{word} nap.{end}")
+            process.stdin.flush()
+            assert word in process.stdout.readline()
+        assert psutil.Process(process.pid).children() == []
+        assert process.communicate(timeout=PATIENCE) == ("", "")
+
+
+def test_output_depends_neither_on_neighbours_nor_on_jobs(nfc, sentences):
+    rich = ["parse", "--format", "jsonl", "--confidence", "--k-best", 2]
+    alone = nfc(*rich, "--jobs", 1, stdin="\n".join(sentences)).stdout
+    assert nfc(*rich, "--jobs", 3, stdin="\n".join(sentences)).stdout == alone
+    backwards = nfc(*rich, stdin="\n".join(line.strip() for line in reversed(sentences))).stdout
+    for one, other in zip(alone.splitlines(), reversed(backwards.splitlines()), strict=True):
+        assert one.partition('"tree"')[2] == other.partition('"tree"')[2] != ""
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    with endless("--jobs", 2) as process:
+        worker = first_worker(process)
+        process.stdout.close()
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")
+        assert has_ended(worker)
+
+
+def test_ctrl_c_ends_it_quietly():
+    with endless("--jobs", 2) as process:
+        worker = first_worker(process)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=PATIENCE)[1] == ""
+        assert process.returncode == 130 and has_ended(worker)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    with endless("--jobs", 2) as process:
+        worker = first_worker(process)
+        process.kill()
+        wait_for(lambda: has_ended(worker))
+        assert process.stderr.read() == ""
+
+
+def test_a_dead_worker_is_a_clear_error():
+    with endless("--jobs", 2) as process:
+        first_worker(process).kill()
+        [error] = process.communicate(timeout=PATIENCE)[1].splitlines()
+        assert process.returncode == 1 and "a worker process was killed by signal 9" in error
+
+
+def written(folder):
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_text("utf-8") for file in files}
+
+
+def test_a_corpus_is_mirrored_and_only_what_is_new_is_parsed_again(nfc, tmp_path):
+    corpus, out = tmp_path / "corpus", tmp_path / "out"
+    for name, content in {"a/x.txt": b"Cats nap.\n", "b/x.txt": b"Go.\n\xe9\n", "b/empty.txt": b""}.items():
+        (corpus / name).parent.mkdir(parents=True, exist_ok=True)
+        (corpus / name).write_bytes(content)
+    assert "x.txt:2: " in nfc("parse", corpus, "--output-dir", out, status=1).stderr
+    assert written(out) == {"a/x.trees": nfc("parse", corpus / "a/x.txt").stdout, "b/empty.trees": ""}
+
+    (out / "a/x.trees").write_text("finished")
+    (corpus / "b/x.txt").write_text("Go.\n")
+    (corpus / "b/empty.txt").write_text("Dogs bark.\n")
+    os.utime(out / "b/empty.trees", (0, 0))
+    assert "skipped 1 finished" in nfc("parse", corpus, "--output-dir", out).stderr
+    outputs = written(out)
+    assert outputs["a/x.trees"] == "finished" and "Go" in outputs["b/x.trees"] and "bark" in outputs["b/empty.trees"]
+
+
+def test_a_killed_corpus_run_goes_on(nfc, tmp_path):
+    first, second, out = tmp_path / "first.txt", tmp_path / "second.txt", tmp_path / "out"
+    first.write_text("Cats nap.\n")
+    os.mkfifo(second)  # it holds the run in the middle of this file
+    with started(first, second, "--output-dir", out) as process, second.open("w") as pipe:
+        print("Dogs bark.", file=pipe, flush=True)
+        wait_for(lambda: any(file.stat().st_size for file in out.glob(".partial-*second*")))
+        process.kill()
+        process.wait()
+    assert [file.name for file in out.glob("[!.]*")] == ["first.trees"]
+    second.unlink()
+    second.write_text("Dogs bark.\nOwls hunt.\n")
+    nfc("parse", first, second, "--output-dir", out)
+    assert {name: text.count("\n") for name, text in written(out).items()} == {"first.trees": 1, "second.trees": 2}
+
+
+def test_a_full_disk_keeps_the_finished_files(tmp_path):
+    (tmp_path / "a.txt").write_text("Cats nap.\n")
+    (tmp_path / "b.txt").write_text("Cats nap.\n" * 100)
+
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    with started(tmp_path, "--output-dir", tmp_path / "out", preexec_fn=limit_file_size, env=environment) as process:
+        [error] = process.communicate(timeout=PATIENCE)[1].splitlines()
+    assert process.returncode == 1 and "b.trees" in error
+    assert list(written(tmp_path / "out")) == ["a.trees"]
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(nfc, sentences, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    file = tmp_path / "input.txt"
+    file.write_text("\n".join(sentences * 2), "utf-8")
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with distributed.LocalCluster(n_workers=0, local_directory=tmp_path, **loopback) as cluster:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
+        command += ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0", "--nthreads=1"]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path) for _ in range(2)]
+        try:
+            cluster.wait_for_workers(2, timeout=PATIENCE)
+            with started(file, "--scheduler", cluster.scheduler_address) as process:
+                output = "".join(process.stdout.readline() for _ in range(30))
+                assert process.poll() is None
+                workers[0].kill()
+                output += process.stdout.read()
+                errors = process.stderr.read()
+                process.wait()
+            assert (process.returncode, errors, len(cluster.scheduler.workers)) == (0, "", 1)
+            nfc("parse", file, "--scheduler", cluster.scheduler_address, "--output-dir", tmp_path / "out")
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert output == nfc("parse", file, "--jobs", 1).stdout == written(tmp_path / "out")["input.trees"]
