@@ -2,7 +2,7 @@
 
 import re
 
-from nfc_cli.core.text.shapes import ALNUM, END, INITIALS, LETTER, ONLINE, SYMBOL, any_of
+from nfc_cli.core.text.shapes import ALNUM, END, INITIALS, LETTER, ONLINE, SYMBOL, Language, any_of
 
 # Abbreviations that stand before a name or an example, and so never end a sentence.
 _LEADING = "mr mrs ms messrs dr drs prof rev gov sen sens sgt lt col capt cpl adm maj pres supt mt vs cf viz"
@@ -38,22 +38,23 @@ _UNIT = rf"(?:(?i:[ap]\.?m|k|[kmc]m|[km]g|ml|[kmg]b|[kmg]?hz|lbs?|oz|ft|mph|hrs?
 _NUMBER = rf"""(?:1-)?(?:\d{{3}}[-/])?\d{{3}}-(?!\d000)\d{{4}}\b | \d{{5}}-\d{{4}}\b | \d{{1,4}}-\d\d?-\d{{2,4}}\b
     | \d++'s\b | (?:^[-+]|(?<=\()[-+])?(?:\d++(?:[.,:/]\d++)++|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th|s)\b)?
     | (?:^|(?<=\())[-+]\d++ | \d++(?={_UNIT})"""
-_INSIDE_WORD = rf"""(?<={ALNUM})(?: _++(?={ALNUM}) | '(?={LETTER}) | (?<=[A-Z])&(?=[A-Z]) | (?<={LETTER})\*{{1,3}}(?=[a-z])
-    | \.(?=[a-z]|[A-Z]{{3}}\b) | (?<=\d)\.(?=\d) | -(?={any_of(_SUFFIXES)}(?![\w-])) )"""
+_INSIDE_WORD = rf"""(?<={ALNUM})(?: _++(?={ALNUM}) | '(?={LETTER}) | (?<=[A-Z])&(?=[A-Z])
+    | (?<={LETTER})\*{{1,3}}(?=[a-z]) | \.(?=[a-z]|[A-Z]{{3}}\b) | (?<=\d)\.(?=\d)
+    | -(?={any_of(_SUFFIXES)}(?![\w-])) )"""
 _WORD = rf"""(?:(?<!\w-)(?i:{any_of(_PREFIXES)}-(?!(?:the|and|of|to)-)'?(?={ALNUM}))++)?
     (?:(?!{_CLITIC})(?:{ALNUM}|{_INSIDE_WORD}))++"""
 _PUNCTUATION = r"""\.{3,}+ | [.!?]++ | <-++>? | [-=]{1,3}> | [<>]= | `` | '' | (?<!\w)\.[a-z]{2,4}\b
     | -++ | \*++ | =++ | _++ | \+++ | \#++ | <++ | >++ | ~++ | /++ | \$++ | §++ | \|++"""
 
-PIECE = re.compile(
+_TOKEN = re.compile(
     rf"""{ONLINE} | {_ABBREVIATION} | {INITIALS} | (?<=[\w.]){_CLITIC} | ^{_CLITIC}(?!') | {_FIRST_OF_TWO} | {_CLIPPED}
     | (?i:{any_of(_WHOLE)}){END} | w/ | (?:US|HK|[AC])\$ | {_NUMBER} | {_WORD} | {_PUNCTUATION} | {SYMBOL}""",
     re.VERBOSE,
 )
-
-NEVER_LAST = frozenset(f"{_LEADING} e.g i.e v".split())
-OPENERS = frozenset(
-    """A After All Also An And Any As At Both But For He Her Here His How However I If In It Its Many Most My No Now On
+_OPENERS = """
+    A After All Also An And Any As At Both But For He Her Here His How However I If In It Its Many Most My No Now On
     Once One Our Please She So Some Still Thanks That The Their Then There These They This Those Thus To We What When
-    Where While Who Why With Yet You Your""".split()
-)
+    Where While Who Why With Yet You Your
+"""
+
+LANGUAGE = Language(_TOKEN, frozenset(f"{_LEADING} e.g i.e v".split()), frozenset(_OPENERS.split()))

@@ -2,7 +2,7 @@
 
 import re
 
-from nfc_cli.core.text.shapes import ALNUM, END, INITIALS, LETTER, MARK, ONLINE, SYMBOL, any_of
+from nfc_cli.core.text.shapes import ALNUM, END, INITIALS, LETTER, MARK, ONLINE, SYMBOL, Language, any_of
 
 # Abbreviations that stand before a name or an example, and so never end a sentence.
 _LEADING = "MM Mme Mlle Mgr Dr Pr St Ste Cf cf av apr"
@@ -19,13 +19,11 @@ _PRONOUN = rf"""(?i:-(?:t-)?(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|lui|leu
     (?=$|[^\w{MARK}-]|-(?:moi|toi|lui|nous|vous|leur|en|y){END}) | -[mt]')"""
 _WORD = rf"{ALNUM}++ (?: (?: (?!{_PRONOUN})[-'_&] | (?<=\d)[.,:/](?=\d) ) {ALNUM}++ )*+ (?:\((?:es?|s)\))?"
 
-PIECE = re.compile(
+_TOKEN = re.compile(
     rf"""{ONLINE} | {_ABBREVIATION} | {INITIALS} | (?i:{any_of(_WHOLE)}){END} | {_ELISION} | (?<={ALNUM})(?:{_PRONOUN})
     | (?i:{any_of(_PREFIXES)})-(?={LETTER}) | {_WORD} | \.++ | -++ | {SYMBOL}""",
     re.VERBOSE,
 )
+_OPENERS = "Au C Ce Cela Ces Cet Cette Dans Elle Elles En Et Il Ils J Je L La Le Les Mais Nous On Pour Puis Un Une Vous"
 
-NEVER_LAST = frozenset(f"{_LEADING} M".lower().split())
-OPENERS = frozenset(
-    "Au C Ce Cela Ces Cet Cette Dans Elle Elles En Et Il Ils J Je L La Le Les Mais Nous On Pour Puis Un Une Vous".split()
-)
+LANGUAGE = Language(_TOKEN, frozenset(f"{_LEADING} M".lower().split()), frozenset(_OPENERS.split()))

@@ -43,8 +43,8 @@ def _ends_sentence(ending: re.Match[str], language: str, writes_lower_case: bool
     last = chunk[-token_lengths(chunk + " " * following[:1].isdigit(), language)[-1] :]
     if last[0].isalpha():
         rules = language_rules(language)
-        is_opener = following in rules.OPENERS or (last == "etc." and following[:1].isupper())
-        return is_opener and last[:-1].lower() not in rules.NEVER_LAST
+        is_opener = following in rules.openers or (last == "etc." and following[:1].isupper())
+        return is_opener and last[:-1].lower() not in rules.never_last
     if last.endswith(("..", "…")):
         return following[:1].isupper()
     if following[:1].islower():

@@ -1,9 +1,10 @@
-"""Token shapes that languages share, as verbose regular expressions.
+"""What the rules of a language consist of, and the token shapes that languages share, as verbose regular expressions.
 
 Whatever may fail after reading ahead has a bounded length, which keeps tokenising linear.
 """
 
 import re
+from dataclasses import dataclass
 
 MARK = "\u0301"  # stands for every character that clings to the one before
 JOINER = "\u200d"
@@ -23,6 +24,13 @@ ONLINE = rf"{_URL} | {_EMAIL} | {_DOMAIN} | {_HANDLE} | {_EMOTICON}"
 
 INITIALS = rf"(?:{LETTER}\.){{2,8}}+(?!{LETTER}) | {LETTER}(?:\.{LETTER}){{1,7}}+\b"
 SYMBOL = rf"[\U0001f1e6-\U0001f1ff]{{2}} | \S(?:{MARK}|{JOINER}[^\w\s]?)*+"  # a flag is two characters
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    token: re.Pattern[str]  # its matches cover a stretch of text without spaces
+    never_last: frozenset[str]  # abbreviations, in lower case and without the last stop, that end no sentence
+    openers: frozenset[str]  # words that show a new sentence after any other abbreviation
 
 
 def any_of(words: str) -> str:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module
-from types import ModuleType
 
-from nfc_cli.core.text.shapes import JOINER, MARK
+from nfc_cli.core.text.shapes import JOINER, MARK, Language
 
 SCHEMES = ("en", "fr", "whitespace")
 CLOSERS = "\"'”’»)]}"
@@ -38,9 +37,9 @@ def tokenise(text: str, scheme: str) -> list[Token]:
 
 
 @cache
-def language_rules(language: str) -> ModuleType:
+def language_rules(language: str) -> Language:
     """Imported on demand, because compiling a language's rules takes longer than parsing a sentence."""
-    return import_module(f"nfc_cli.core.text.{_LANGUAGES[language]}")
+    return import_module(f"nfc_cli.core.text.{_LANGUAGES[language]}").LANGUAGE
 
 
 def token_lengths(chunk: str, language: str) -> tuple[int, ...]:
@@ -65,7 +64,7 @@ def _spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 def _lengths(chunk: str, language: str) -> tuple[int, ...]:
     plain = chunk if chunk.isascii() else "".join(map(_stand_in, chunk))
-    return tuple(map(len, language_rules(language).PIECE.findall(plain)))
+    return tuple(map(len, language_rules(language).token.findall(plain)))
 
 
 _remembered_lengths = lru_cache(maxsize=20_000)(_lengths)

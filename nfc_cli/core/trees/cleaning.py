@@ -2,19 +2,21 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from nfc_cli.core.trees.escapes import escape_brackets
 from nfc_cli.core.trees.quotes import with_paired_quote_tags
-from nfc_cli.core.trees.tree import ROOT, Phrase, Tree
+from nfc_cli.core.trees.tree import ROOT, Phrase, Tree, below_root
 
 _NOT_WORDS = frozenset({"-NONE-", "ID"})
 _FEATURES = re.compile(r"##.*##")
 _FUNCTIONS = re.compile(r"(?<=[^-=;])[-=;].*")
-_REFERENCE = re.compile(r"&#?\w+;")
+_REFERENCE = re.compile(r"&#?\w{1,32};")
+_BREAKING_SPACE = re.compile(r"[ \t\r\n]")
+_NAME = re.compile(r"[^\s()]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,18 @@ class Cleaning:
     decode_references: bool = False
     pair_quotes: bool = False
 
+    def __post_init__(self) -> None:
+        """Raise ValueError for a rule that cannot run, or whose result would not read back."""
+        for *_, name in (*self.retag, *self.rename_tags, *self.rename_labels):
+            if not _NAME.fullmatch(name):
+                raise ValueError(f"{name!r} cannot be a label or tag; give a name without spaces or round brackets")
+        patterns = [(pattern, "") for rule in (*self.retag, *self.drop_leaves) for pattern in rule[:2]]
+        for pattern, replacement in (*patterns, *self.replace):
+            try:
+                re.sub(pattern, replacement, "")
+            except (re.error, IndexError, OverflowError) as error:
+                raise ValueError(f"the rule for the regular expression {pattern!r} is malformed: {error}") from None
+
     def __or__(self, other: "Cleaning") -> "Cleaning":
         """Both sets of rules, these first."""
         pairs = [(getattr(self, rule.name), getattr(other, rule.name)) for rule in fields(self)]
@@ -46,7 +60,7 @@ USUAL = Cleaning()
 @lru_cache(maxsize=10_000)
 def base_label(label: str) -> str:
     """`NP-SBJ-1`, `NP=2` and `NP##case=nom##` give `NP`; `-LRB-` stays whole."""
-    label = _FEATURES.sub("", label)
+    label = _without_features(label)
     return label if label.startswith("-") else _FUNCTIONS.sub("", label)
 
 
@@ -57,28 +71,37 @@ def clean_trees(trees: Iterable[Tree], rules: Cleaning = USUAL) -> Iterator[Tree
 
 def clean_tree(tree: Tree, rules: Cleaning = USUAL) -> Tree | None:
     """The tree under TOP, without traces, ID nodes, function tags and features. None if no word is left."""
-    words = list(tree.words)
-    tags = [_FEATURES.sub("", tag) if "##" in tag else tag for tag in tree.tags]
+    words: Sequence[str] = tree.words
+    tags: Sequence[str] = [_without_features(tag) if "##" in tag else tag for tag in tree.tags]
     kept = [tag not in _NOT_WORDS for tag in tags]
-    phrases = [(base_label(label), start, end) for label, start, end in tree.constituents]
-    if rules != USUAL:
-        _apply_leaf_rules(words, tags, kept, rules)
+    if rules is USUAL:
+        phrases = [(base_label(label), start, end) for label, start, end in tree.phrases]
+    else:
+        words, tags = zip(*map(_leaf_cleaner(rules), words, tags), strict=True)
+        kept = [keep and word != "" for keep, word in zip(kept, words, strict=True)]
         phrases = _apply_phrase_rules(tree.constituents, kept, rules)
     if not all(kept):
         before = [0, *accumulate(kept)]
         phrases = [(label, before[start], before[end]) for label, start, end in phrases if before[start] < before[end]]
-        words = [word for word, keep in zip(words, kept, strict=True) if keep]
-        tags = [tag for tag, keep in zip(tags, kept, strict=True) if keep]
+        words, tags = list(compress(words, kept)), list(compress(tags, kept))
     if not words:
         return None
     if rules.pair_quotes:
         tags = with_paired_quote_tags(words, tags)
-    return Tree(tuple(words), tuple(tags), ((ROOT, 0, len(words)), *(phrase for phrase in phrases if phrase[0])))
+    labelled = below_root(tuple([phrase for phrase in phrases if phrase[0]]), len(words))
+    return Tree(tuple(words), tuple(tags), ((ROOT, 0, len(words)), *labelled))
 
 
-def _apply_leaf_rules(words: list[str], tags: list[str], kept: list[bool], rules: Cleaning) -> None:
+def _without_features(label: str) -> str:
+    return _FEATURES.sub("", label) or label
+
+
+@lru_cache(maxsize=8)
+def _leaf_cleaner(rules: Cleaning) -> Callable[[str, str], tuple[str, str]]:
+    """A function from a word and its tag to the cleaned pair, in which an empty word is a dropped one."""
     renamed = dict(rules.rename_tags)
 
+    @lru_cache(maxsize=50_000)
     def cleaned(word: str, tag: str) -> tuple[str, str]:
         if rules.strip_tag_functions:
             tag = base_label(tag)
@@ -89,11 +112,9 @@ def _apply_leaf_rules(words: list[str], tags: list[str], kept: list[bool], rules
             word = re.sub(pattern, replacement, word)
         if rules.decode_references:
             word = _REFERENCE.sub(lambda reference: html.unescape(reference[0]), word)
-        return escape_brackets(word), renamed.get(tag, tag)
+        return escape_brackets(_BREAKING_SPACE.sub("_", word)), renamed.get(tag, tag)
 
-    for position, leaf in enumerate(zip(words, tags, strict=True)):
-        words[position], tags[position] = cleaned(*leaf)
-        kept[position] &= bool(words[position])
+    return cleaned
 
 
 def _matches(patterns: Iterable[str], tag: str, word: str) -> bool:
@@ -102,13 +123,18 @@ def _matches(patterns: Iterable[str], tag: str, word: str) -> bool:
 
 
 def _apply_phrase_rules(phrases: Iterable[Phrase], kept: list[bool], rules: Cleaning) -> list[Phrase]:
+    """The phrases that remain. The words of dropped phrases are marked in `kept`."""
     renamed = dict(rules.rename_labels)
     remaining = []
+    dropped_until = 0
     for label, start, end in phrases:
         base = base_label(label)
+        if start < dropped_until or base in rules.unwrap_labels:
+            continue
         if base in rules.drop_labels:
             kept[start:end] = [False] * (end - start)
-        elif base not in rules.unwrap_labels:
-            functions = _FEATURES.sub("", label)[len(base) :] if rules.keep_functions else ""
+            dropped_until = end
+        else:
+            functions = _without_features(label)[len(base) :] if rules.keep_functions else ""
             remaining.append((renamed.get(base, base) + functions, start, end))
     return remaining

@@ -29,9 +29,15 @@ PRESETS = {
     "sequoia": Cleaning(strip_tag_functions=True),
     "keyaki": Cleaning(drop_leaves=((".*", r"\*.*"),), strip_tag_functions=True),
     "icepahc": Cleaning(
+        retag=tuple((rf"{tag}-\d+", ".*", tag) for tag in ("CONJ", "ES", "FP", "PRO-N", "RD", "RP")),
         drop_tags=("CODE",),
         drop_labels=("META", "CODE"),
         drop_leaves=((".*", r"\*.*|0"),),
-        replace=((r"^(.+?)-.+$", r"\1"), (r"^\$(?=.)|(?<=.)\$$", "")),
+        replace=(
+            (r"(?<=.)-.+", ""),  # the lemma
+            (r"^\$(?=.)|(?<=.)\$$", ""),  # the marks on the parts of a split word
+            (r"^</?dash/?>$", "-"),
+            (r"</?dash/?>", "\N{HYPHEN}"),  # not the ASCII hyphen, which a second cleaning would take for a lemma's
+        ),
     ),
 }

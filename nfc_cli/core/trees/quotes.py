@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 OPENING, CLOSING = "``", "''"
 _UNDIRECTED = frozenset({'"', "'"})
+_SINGLE = frozenset("'`‘’")
 _DIRECTIONS = {"``": OPENING, "`": OPENING, "“": OPENING, "‘": OPENING, "''": CLOSING, "”": CLOSING, "’": CLOSING}
 
 
@@ -11,8 +12,8 @@ def with_paired_quote_tags(words: Sequence[str], tags: Sequence[str]) -> list[st
     """The tags, with every quote tagged as opening or closing."""
     paired = list(tags)
     quotes = [position for position, tag in enumerate(tags) if tag in (OPENING, CLOSING) or tag in _UNDIRECTED]
-    singles = [position for position in quotes if words[position] in ("'", "`", "‘", "’")]
-    for positions in (singles, [position for position in quotes if position not in singles]):
+    for is_single in (True, False):
+        positions = [position for position in quotes if (words[position] in _SINGLE) == is_single]
         is_open = False
         for index, position in enumerate(positions):
             if words[position] in _DIRECTIONS:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import PathName, read_lines
+from nfc_cli.core.trees.faults import gap_fault, other_format
 from nfc_cli.core.trees.tree import ROOT_WRAPPERS, Tree
 
 TREEBANK_SUFFIXES = (".trees", ".tree", ".mrg", ".ptb", ".psd", ".gld", ".penn", ".parse", ".fid")
@@ -14,10 +16,9 @@ MAX_TREE_LINES = 100_000
 # Any space separates nodes, but only ASCII space ends a word: `4\u00a0000` is one leaf.
 _LEAF = re.compile(r"\(\s*+([^\s()]++)(?:\s+(?=[^\s()])|[ \t])([^ \t\r\n()]++)\s*\)")
 _GAP = re.compile(r"([\s)]*+)((?:\([^()]*+)*+)")
-_EMPTY_NODE = re.compile(r"\(\s*+[^\s()]*+\s*+\)")
+_EMPTY_PHRASE = re.compile(r"\([^\W\d_][^\s()]*+\s++\)")  # `(NP )`, as NLTK writes it; `(dog)` may be a word
 _OPENING = re.compile(r"\(([^\s()]*)")
 _COMMENT = re.compile(r"\s*(\*x\*|#|%|;|//|/\*|<)")
-_CONLLU_ROW = re.compile(r"\d+([-.]\d+)?\t.*\t.*\t")
 
 InvalidTreeHandler = Callable[[InputError], None]
 
@@ -39,49 +40,68 @@ def numbered_trees(
     lines: Iterable[str], file: PathName, on_invalid: InvalidTreeHandler | None = None
 ) -> Iterator[tuple[int, Tree]]:
     """Each tree with the line on which it starts. Trees may share a line or run over many."""
-    for number, text in _blocks(lines):
+    for line, block in _blocks(lines):
         try:
-            trees = _parse_block(text, file, number)
-        except InputError as error:
+            trees = _parse_block(block)
+        except _Fault as fault:
+            offset, cause = fault.args
+            error = InputError(other_format(block) or cause, file, line + block.count("\n", 0, offset))
             if on_invalid is None:
-                raise
+                raise error from None
             on_invalid(error)
+            continue
+        if len(trees) == 1:
+            yield line, trees[0]
         else:
-            yield from trees
+            yield from zip(_first_lines(block, line, trees), trees, strict=True)
+
+
+class _Fault(Exception):
+    """An offset in a block, and what is wrong there."""
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Group lines into blocks whose brackets balance, or that should have."""
     pending: list[str] = []
     depth = first = 0
+    has_words = False
     for number, line in enumerate(lines, 1):
-        if pending and (_starts_another_tree(line, pending) or len(pending) > MAX_TREE_LINES):
-            yield from _split_unclosed(pending, first)
+        if pending and (len(pending) >= MAX_TREE_LINES or (has_words and _starts_afresh(line, pending[0], depth))):
+            yield from _finished(pending, first, depth)
             pending = []
         if not pending:
             if not line.startswith("(") and (not line.strip() or _COMMENT.match(line)):
                 continue
-            depth, first = 0, number
-        depth += line.count("(") - line.count(")")
-        pending.append(line)
-        if depth <= 0:
-            yield first, "\n".join(pending)
-            pending = []
-    yield from _split_unclosed(pending, first)
+            depth, first, has_words = 0, number, False
+        closed = line.count(")")
+        depth += line.count("(") - closed
+        if depth <= 0 and not pending:
+            yield number, line
+        else:
+            pending.append(line)
+            has_words = has_words or closed > 0
+    yield from _finished(pending, first, depth)
 
 
-def _starts_another_tree(line: str, pending: list[str]) -> bool:
-    """Whether an unindented line opens as a root does, though the tree before it has words and is still open."""
+def _starts_afresh(line: str, first_line: str, depth: int) -> bool:
+    """Whether `line` is no part of the block that began with `first_line` and still has `depth` open brackets."""
+    if depth <= 0:
+        # An indented rest shows that a spare bracket closed the tree early. Its pieces must not pass for trees.
+        return not line.lstrip().startswith(("(", ")")) or _indent(line) <= _indent(first_line)
     opening = _OPENING.match(line)
-    if opening is None or not any(")" in earlier for earlier in pending):
+    if opening is None:
         return False
-    root = _OPENING.search(pending[0])
+    root = _OPENING.search(first_line)
     return opening[1] in ROOT_WRAPPERS or (root is not None and opening[1] == root[1])
 
 
-def _split_unclosed(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
-    """Part an unclosed tree from the good ones that it ran into."""
-    starts = [index for index, line in enumerate(lines) if index == 0 or line.startswith("(")]
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _finished(lines: list[str], first: int, depth: int) -> Iterator[tuple[int, str]]:
+    """The block or, if it is an unclosed tree, that tree and the good ones that it ran into."""
+    starts = [index for index, line in enumerate(lines) if index == 0 or (depth > 0 and line.startswith("("))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         yield first + start, "\n".join(lines[start:end])
 
@@ -89,51 +109,41 @@ def _split_unclosed(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
 @lru_cache(maxsize=20_000)
 def _read_gap(gap: str) -> tuple[int, tuple[str, ...]] | None:
     """How many phrases the text between two leaves closes, and the labels that it opens. None if it is malformed."""
-    match = _GAP.fullmatch(gap) or _GAP.fullmatch(_without_empty_nodes(gap))
+    match = _GAP.fullmatch(gap) or _GAP.fullmatch(_without_empty_phrases(gap))
     if match is None:
         return None
     labels = tuple(label.strip() for label in match[2].split("(")[1:])
     return None if any(len(label.split()) > 1 for label in labels) else (match[1].count(")"), labels)
 
 
-def _without_empty_nodes(gap: str) -> str:
+def _without_empty_phrases(gap: str) -> str:
     for _ in range(10):  # bounded, so that thousands of nested empty brackets are refused quickly
-        gap = _EMPTY_NODE.sub("", gap)
+        gap = _EMPTY_PHRASE.sub("", gap)
     return gap
 
 
-def _parse_block(text: str, file: PathName, line: int) -> list[tuple[int, Tree]]:
+def _parse_block(block: str) -> list[Tree]:
     # The stretches between leaves repeat endlessly in a treebank, so each is analysed once.
-    parts = _LEAF.split(text)
+    parts = _LEAF.split(block)
     tags, words = parts[1::3], parts[2::3]
-    trees: list[tuple[int, Tree]] = []
+    trees: list[Tree] = []
     labels: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
     open_phrases: list[int] = []
     first_word = 0
-
-    def fail(message: str, word: int) -> InputError:
-        return InputError(message, file, line + "".join(parts[: 3 * word]).count("\n"))
-
     for position, gap in enumerate(parts[::3]):
         brackets = _read_gap(gap)
-        if brackets is None:
-            stray = _STRAY.search(gap)
-            error = fail(_describe_stray_text(text, gap), position)
-            raise InputError(
-                error.message, file, (error.line or line) + gap.count("\n", 0, stray.end() if stray else 0)
-            )
+        if brackets is None or brackets[0] > len(open_phrases):
+            raise _fault_in_gap(block, position, gap, len(open_phrases))
         closed, opened = brackets
-        if closed > len(open_phrases):
-            raise fail("a closing bracket has no opening one; remove it", position)
         length = position - first_word
         while closed:
             ends[open_phrases.pop()] = length
             closed -= 1
         if length and not open_phrases:
             phrases = tuple(zip(labels, starts, ends, strict=True))
-            trees.append((line, Tree(tuple(words[first_word:position]), tuple(tags[first_word:position]), phrases)))
+            trees.append(Tree(tuple(words[first_word:position]), tuple(tags[first_word:position]), phrases))
             labels, starts, ends, first_word, length = [], [], [], position, 0
         for label in opened:
             open_phrases.append(len(labels))
@@ -141,19 +151,27 @@ def _parse_block(text: str, file: PathName, line: int) -> list[tuple[int, Tree]]
             starts.append(length)
             ends.append(length)
     if open_phrases:
-        raise InputError(f"the tree is not closed; add {len(open_phrases)} closing bracket(s)", file, line)
+        raise _Fault(0, f"the tree is not closed; add {len(open_phrases)} closing bracket(s)")
     if not trees:
-        raise InputError("the tree has no words; remove it", file, line)
+        raise _Fault(0, "the tree has no words; remove it")
     return trees
 
 
-_STRAY = re.compile(r"(?:^|[^\s(]\s|\))\s*+[^\s()]")
+def _fault_in_gap(block: str, position: int, gap: str, open_phrases: int) -> _Fault:
+    start = next(islice(_LEAF.finditer(block), position - 1, None)).end() if position else 0
+    if _read_gap(gap) is None:
+        offset, cause = gap_fault(gap)
+        return _Fault(start + offset, cause)
+    spare = len(gap) - len(gap.split(")", open_phrases + 1)[-1])
+    return _Fault(start + spare, "a closing bracket has no opening one; remove the spare one, here or above")
 
 
-def _describe_stray_text(block: str, gap: str) -> str:
-    if _CONLLU_ROW.match(block):
-        return "this looks like CoNLL-U, not bracketed trees; `nfc rules` and `nfc parse --input conllu` read it"
-    if not block.lstrip().startswith("(") and not _LEAF.search(block):
-        return "this looks like plain text, not bracketed trees; `nfc parse` turns text into trees"
-    excerpt = " ".join(gap.split()).lstrip(") ")
-    return f"malformed tree near {excerpt[-60:]!r}; each word needs brackets and a tag of its own, as in (NN word)"
+def _first_lines(block: str, line: int, trees: list[Tree]) -> Iterator[int]:
+    """The line on which each of a block's trees starts."""
+    leaves = _LEAF.finditer(block)
+    counted = after_tree = 0
+    for tree in trees:
+        start = block.index("(", after_tree)
+        line += block.count("\n", counted, start)
+        yield line
+        counted, after_tree = start, next(islice(leaves, len(tree.words) - 1, None)).end()

@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from nfc_cli.core.trees.escapes import unescape_brackets
 from nfc_cli.core.trees.layout import Layout, cell_width, lay_out
@@ -16,6 +17,25 @@ _NOT_XML = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 def tree_svg(tree: Tree, marked_phrases: Iterable[int] = (), marked_words: Iterable[int] = ()) -> str:
     """One `<svg>` element, for a file or a page. It marks the given indices of `tree.phrases`, and tags by position."""
+    return _picture(tree, marked_phrases, marked_words)[0]
+
+
+def stacked_svg(trees: Sequence[Tree]) -> str:
+    """One `<svg>` element with the trees one below another."""
+    pictures = [_picture(tree, (), ()) for tree in trees]
+    if len(pictures) == 1:
+        return pictures[0][0]
+    tops = [0, *accumulate(height + _MARGIN for _, _, height in pictures)]
+    placed = (f'<g transform="translate(0 {top})">{svg}</g>' for (svg, _, _), top in zip(pictures, tops, strict=False))
+    return "\n".join([_opening(max((width for _, width, _ in pictures), default=0), tops[-1]) + ">", *placed, "</svg>"])
+
+
+def _opening(width: int, height: int) -> str:
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+
+
+def _picture(tree: Tree, marked_phrases: Iterable[int], marked_words: Iterable[int]) -> tuple[str, int, int]:
+    """The element, its width and its height."""
     nodes = list(tree.nodes())
     phrases = [node for node in nodes if node.children]
     tags = [node for node in nodes if not node.children]
@@ -25,21 +45,20 @@ def tree_svg(tree: Tree, marked_phrases: Iterable[int] = (), marked_words: Itera
     baselines = {node: tag_line - _ROW * row for node, row in layout.rows.items()}
     width, height = layout.width, tag_line + _WORD_DROP + _MARGIN + 4
     words = [_escaped(unescape_brackets(word)) for word in tree.words]
-    return "".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"',
-            f' role="img" aria-label="Tree of: {" ".join(words)}"',
-            ' font-family="Helvetica, Arial, sans-serif" font-size="14" text-anchor="middle">',
-            f'<rect width="{width}" height="{height}" rx="4" fill="#fff"/>',
-            f'<path fill="none" stroke="#8a94a0" d="{"".join(_branches(n, layout, baselines) for n in phrases)}"/>',
-            *(_label(node, layout.centres[node], baselines[node], node in marked) for node in nodes),
-            *(
-                f'<text x="{layout.centres[tag]}" y="{tag_line + _WORD_DROP}" fill="#111">{word}</text>'
-                for tag, word in zip(tags, words, strict=True)
-            ),
-            "</svg>",
-        ]
-    )
+    parts = [
+        _opening(width, height),
+        f' role="img" aria-label="Tree of: {" ".join(words)}"',
+        ' font-family="Helvetica, Arial, sans-serif" font-size="14" text-anchor="middle">',
+        f'<rect width="{width}" height="{height}" rx="4" fill="#fff"/>',
+        f'<path fill="none" stroke="#8a94a0" d="{"".join(_branches(n, layout, baselines) for n in phrases)}"/>',
+        *(_label(node, layout.centres[node], baselines[node], node in marked) for node in nodes),
+        *(
+            f'<text x="{layout.centres[tag]}" y="{tag_line + _WORD_DROP}" fill="#111">{word}</text>'
+            for tag, word in zip(tags, words, strict=True)
+        ),
+        "</svg>",
+    ]
+    return "".join(parts), width, height
 
 
 def _branches(node: Node, layout: Layout, baselines: dict[Node, int]) -> str:

@@ -2,6 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import nltk
 
 Phrase = tuple[str, int, int]  # label, start, end; half-open, in words
 
@@ -38,12 +42,7 @@ class Tree:
     @property
     def constituents(self) -> tuple[Phrase, ...]:
         """The phrases below the root wrapper (TOP, ROOT, S1, VROOT or unlabelled), if there is one."""
-        wrappers = 0
-        for label, start, end in self.phrases:
-            if label not in ROOT_WRAPPERS or end - start < len(self.words):
-                break
-            wrappers += 1
-        return self.phrases[wrappers:]
+        return below_root(self.phrases, len(self.words))
 
     def nodes(self) -> Iterator[Node]:
         """Every phrase and tagged word in preorder, linked to its children. The first is the root."""
@@ -65,3 +64,29 @@ class Tree:
                 open_nodes.append(node)
             ordered += starting
         return iter(ordered)
+
+    def to_nltk(self) -> "nltk.Tree":
+        """The same tree as an `nltk.Tree`."""
+        import nltk
+
+        nodes = list(self.nodes())
+        made: dict[Node, nltk.Tree] = {}
+        for node in reversed(nodes):
+            made[node] = nltk.Tree(node.label, [made[child] for child in node.children] or [self.words[node.start]])
+        return made[nodes[0]]
+
+    def _repr_svg_(self) -> str:
+        """Notebooks call this to draw the tree."""
+        from nfc_cli.core.trees.svg import tree_svg
+
+        return tree_svg(self)
+
+
+def below_root(phrases: tuple[Phrase, ...], length: int) -> tuple[Phrase, ...]:
+    """The phrases of a sentence of `length` words, without the wrappers at its top."""
+    wrappers = 0
+    for label, start, end in phrases:
+        if label not in ROOT_WRAPPERS or end - start < length:
+            break
+        wrappers += 1
+    return phrases[wrappers:]

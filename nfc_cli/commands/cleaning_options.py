@@ -1,0 +1,55 @@
+"""The cleaning rules as options of `nfc trees`."""
+
+import functools
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from nfc_cli.commands.options import Command
+from nfc_cli.core.trees.cleaning import USUAL, Cleaning
+from nfc_cli.core.trees.presets import PRESETS
+
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS)),
+    callback=lambda _context, _option, name: PRESETS.get(name, USUAL),
+    help="Add the cleaning rules for a published treebank.",
+)
+
+
+def _rule(flag: str, field: str, arguments: str, description: str) -> Command:
+    return click.option(flag, field, multiple=True, nargs=len(arguments.split()), metavar=arguments, help=description)
+
+
+_RULES = (
+    click.option("--strip-tag-functions", is_flag=True, help="Cut suffixes from tags too: CLS-SUJ becomes CLS."),
+    _rule("--retag", "retag", "TAG_RE WORD_RE NEW", "Give matching words the tag NEW."),
+    _rule("--drop-tag", "drop_tags", "TAG", "Delete the words with this tag."),
+    _rule("--drop-leaf", "drop_leaves", "TAG_RE WORD_RE", "Delete the words that match both patterns."),
+    _rule("--replace", "replace", "RE NEW", r"Replace a pattern inside words; NEW may hold \1."),
+    click.option("--decode-references", is_flag=True, help="Turn &amp; and &#39; into their characters."),
+    _rule("--rename-tag", "rename_tags", "OLD NEW", "Rename a tag."),
+    _rule("--drop-label", "drop_labels", "LABEL", "Delete these phrases with their words."),
+    _rule("--unwrap-label", "unwrap_labels", "LABEL", "Delete these phrases but keep their children."),
+    _rule("--rename-label", "rename_labels", "OLD NEW", "Rename a phrase label."),
+    click.option("--keep-functions", is_flag=True, help="Keep function tags on phrases, as in NP-SBJ."),
+    click.option("--pair-quotes", is_flag=True, help="Tag each quote as opening (``) or closing ('')."),
+)
+
+
+def cleaning_options(command: Command) -> Command:
+    """--preset and one option for each rule, passed on together as `rules`."""
+
+    @functools.wraps(command)
+    def with_rules(preset: Cleaning, **options: Any) -> Any:
+        try:
+            given = Cleaning(**{rule.name: options.pop(rule.name) for rule in fields(Cleaning)})
+        except ValueError as error:
+            raise click.UsageError(str(error)) from None
+        return command(rules=preset if given == USUAL else preset | given, **options)
+
+    decorated: Command = with_rules
+    for option in (*reversed(_RULES), preset_option):
+        decorated = option(decorated)
+    return decorated

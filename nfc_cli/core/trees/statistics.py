@@ -1,0 +1,86 @@
+"""What a treebank holds, and which of its labels and tags may need a cleaning rule."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from nfc_cli.core.trees.cleaning import base_label
+from nfc_cli.core.trees.tree import Tree
+
+RARE_COUNT, RARE_SHARE = 5, 1e-4
+_EXAMPLE_WORDS, _COMMONEST_WORDS = 6, 3
+_SUSPECT_WORDS = {
+    "traces": re.compile(r"\*[^*]+\*.*|\*(-\d+)?"),
+    "markup": re.compile(r"<.+>|\{.+\}"),
+    "references": re.compile(r".*&#?\w{1,32};.*"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    """A phrase label or a tag."""
+
+    name: str
+    count: int
+    example: str
+    hints: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TreebankStatistics:
+    trees: int
+    words: int
+    distinct_words: int
+    longest: int
+    labels: tuple[Category, ...]
+    tags: tuple[Category, ...]
+
+
+def treebank_statistics(trees: Iterable[Tree]) -> TreebankStatistics:
+    """Categories come commonest first. The root wrapper is not counted as a label."""
+    lengths: Counter[int] = Counter()
+    leaves: Counter[tuple[str, str]] = Counter()
+    labels: Counter[str] = Counter()
+    examples: dict[str, str] = {}
+    for tree in trees:
+        lengths[len(tree.words)] += 1
+        leaves.update(zip(tree.tags, tree.words, strict=True))
+        for label, start, end in tree.constituents:
+            labels[label] += 1
+            if label not in examples:
+                shown = min(end, start + _EXAMPLE_WORDS)
+                examples[label] = " ".join(tree.words[start:shown]) + (" ..." if shown < end else "")
+    words_of: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for (tag, word), count in leaves.items():
+        words_of[tag][word] = count
+    tags = Counter({tag: words.total() for tag, words in words_of.items()})
+    total = tags.total()
+    return TreebankStatistics(
+        trees=lengths.total(),
+        words=total,
+        distinct_words=len({word for _, word in leaves}),
+        longest=max(lengths, default=0),
+        labels=tuple(
+            Category(label, count, examples[label], _hints(count, total, tags[label], "also a tag"))
+            for label, count in labels.most_common()
+        ),
+        tags=tuple(
+            _tag_category(tag, words_of[tag], _hints(count, total, labels[base_label(tag)], "also a label"))
+            for tag, count in tags.most_common()
+        ),
+    )
+
+
+def _hints(count: int, words: int, count_in_other_role: int, other_role: str) -> tuple[str, ...]:
+    """Of a name that is both a label and a tag, the rarer use is the suspect."""
+    if count_in_other_role >= count:
+        return (other_role,)
+    return ("rare",) if count < min(RARE_COUNT, RARE_SHARE * words) else ()
+
+
+def _tag_category(tag: str, words: Counter[str], hints: tuple[str, ...]) -> Category:
+    suffix = ["suffix"] if base_label(tag) != tag else []
+    suspects = [hint for hint, shape in _SUSPECT_WORDS.items() if any(map(shape.fullmatch, words))]
+    example = " ".join(word for word, _ in words.most_common(_COMMONEST_WORDS))
+    return Category(tag, words.total(), example, (*hints, *suffix, *suspects))
