@@ -10,7 +10,7 @@ from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import PathName, read_lines
 
 CONLLU_SUFFIXES = (".conllu", ".conll")
-MAX_SENTENCE_LINES = 10_000
+MAX_SENTENCE_WORDS = 10_000
 _COLUMNS = 10
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
@@ -61,8 +61,8 @@ def parse_conllu(lines: Iterable[str], file: str) -> Iterator[Sentence]:
             comments[intern(key.strip())] = value.strip()
         elif word := _read_word(line, len(words) + 1, file, number):
             words.append(word)
-            if len(words) > MAX_SENTENCE_LINES:
-                raise InputError(f"the sentence has more than {MAX_SENTENCE_LINES:,} words; split it", file, first)
+            if len(words) > MAX_SENTENCE_WORDS:
+                raise InputError(f"the sentence has more than {MAX_SENTENCE_WORDS:,} words; split it", file, first)
     if words:
         yield _checked(Sentence(tuple(words), comments, file, first))
 
@@ -91,9 +91,8 @@ def _describe_bad_row(line: str, columns: int) -> str:
     if line.startswith("("):
         return "this looks like bracketed trees, not CoNLL-U; `nfc patterns` and `nfc trees` read them"
     fields = line.split()
-    if len(fields) >= _COLUMNS and (fields[0].isdigit() or _RANGE_OR_EMPTY_NODE.fullmatch(fields[0])):
-        if columns < _COLUMNS and "_" in fields:
-            return "the columns are separated by spaces; CoNLL-U needs tabs"
+    if columns < _COLUMNS <= len(fields) and line[0].isdigit() and "_" in fields:
+        return "the columns are separated by spaces; CoNLL-U needs tabs"
     if columns == 1:
         return "this looks like plain text, not CoNLL-U; give a treebank with one word a line, in ten columns"
     return f"the line has {columns} columns; CoNLL-U has {_COLUMNS}, separated by tabs, with _ for an empty one"

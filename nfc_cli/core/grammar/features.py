@@ -1,0 +1,110 @@
+"""The atoms that a question's rules may use, with whatever would give the answer away left out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from nfc_cli.core.grammar.dependencies import Dependencies
+from nfc_cli.core.grammar.expressions import NODES, POSITIONS, WORD_ATTRIBUTES, Atom, Expression
+from nfc_cli.core.grammar.lasso import Pattern, least_support
+from nfc_cli.core.grammar.treebank import OWN_LAYERS, Mask, without_layer
+
+UPOS_GROUPS = (("NOUN", "PROPN"), ("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
+CLOSED_CLASSES = ("AUX", "ADP", "PRON", "DET", "SCONJ", "CCONJ", "PART")
+FREQUENT_LEMMAS = 50
+# A target that uses the key is given away by these attributes of the same word.
+_GIVEN_AWAY_BY = {
+    "upos": ("upos", "in_upos", "lemma"),
+    "in_upos": ("upos", "in_upos", "lemma"),
+    "rel_synt": ("rel_synt", "rel_deep"),
+    "rel_deep": ("rel_synt", "rel_deep"),
+    "form": ("lemma",),
+}
+# Among near equals a linguist prefers a relation or a part of speech to a feature, and that to a lemma.
+_ATTRIBUTE_COSTS = {"rel_synt": 0, "upos": 0, "position": 0, "in_upos": 1, "rel_deep": 1, "lemma": 3, "length": 3}
+_FEATURE_COST = 2
+_NODE_COSTS = {"dep": 0, "gov": 0, "siblings": 2, "grandchildren": 2, "grandparent": 4}
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """Atoms, simplest first, and the instances that each matches: `matrix` is atoms by instances."""
+
+    atoms: tuple[Atom, ...]
+    matrix: Mask
+
+    def expression(self, pattern: Pattern) -> Expression:
+        return tuple(sorted((self.atoms[index] for index in pattern), key=lambda atom: NODES.index(atom.node)))
+
+    def complexity(self, pattern: Pattern) -> tuple[int, int]:
+        return len(pattern), sum(_cost(self.atoms[index]) for index in pattern)
+
+
+def extract_features(instances: Dependencies, outcome: Expression) -> Features:
+    """Leaves out atoms that are too rare to be chosen, that the scope makes constant, or that repeat a simpler one."""
+    support = least_support(len(instances))
+    with_length = any(atom.attribute == "position" for atom in outcome)  # elsewhere it only stands in for a word class
+    candidates = (atom for node in NODES for atom in _candidates(instances, node, support, with_length))
+    distinct: dict[bytes, Atom] = {}
+    for atom in sorted(candidates, key=lambda atom: (_cost(atom), str(atom))):
+        if not _leaks(atom, outcome):
+            matched = instances.matches((atom,))
+            if support <= np.count_nonzero(matched) < len(instances):
+                distinct.setdefault(np.packbits(matched).tobytes(), atom)
+    packed = np.frombuffer(b"".join(distinct), np.uint8).reshape(len(distinct), (len(instances) + 7) // 8)
+    return Features(tuple(distinct.values()), np.unpackbits(packed, axis=1, count=len(instances)).view(bool))
+
+
+def _candidates(instances: Dependencies, node: str, support: int, with_length: bool) -> Iterator[Atom]:
+    treebank = instances.treebank
+    words = _words(instances, node)
+    own_layers = tuple(f"[{layer}]" for layer in OWN_LAYERS)  # their values already stand under the plain name
+    attributes = ["upos", *(name for name in treebank.features if not name.endswith(own_layers))]
+    if node != "grandparent":
+        attributes += ["rel_synt", "rel_deep"]
+        yield from (Atom(node, "in_upos", group) for group in UPOS_GROUPS)
+    if node == "dep" and with_length:
+        attributes.append("length")
+    yield from (Atom(node, "position", (value,)) for value in POSITIONS.get(node, ()))
+
+    for attribute in attributes:
+        for value, count in treebank.column(attribute)[words].counts().items():
+            if count >= support and value not in ("PUNCT", "punct"):
+                yield Atom(node, attribute, (value,))
+
+    lemmas = treebank.column("lemma")[words]
+    closed = treebank.column("upos")[words].among(CLOSED_CLASSES)
+    counts = lemmas[closed].counts()
+    if node in ("dep", "gov"):
+        counts.update(dict(lemmas[~closed].counts().most_common(FREQUENT_LEMMAS)))
+    yield from (Atom(node, "lemma", (lemma,)) for lemma, count in counts.items() if count >= support)
+
+
+def _words(instances: Dependencies, node: str) -> np.ndarray:
+    """The words that fill `node`, each as often as it could make an atom true."""
+    head = instances.treebank.head
+    if node == "grandparent":
+        return (words := head[instances.gov])[words >= 0]
+    if node == "grandchildren":
+        return np.flatnonzero(np.isin(head, instances.dep))
+    if node == "siblings":
+        # The cap keeps a word with thousands of dependents from squaring the work.
+        times = np.bincount(instances.gov + 1, minlength=len(head) + 1)[head + 1]
+        return np.repeat(np.arange(len(head)), np.minimum(times, 10))
+    return getattr(instances, node)
+
+
+def _leaks(atom: Atom, outcome: Expression) -> bool:
+    for part in outcome:
+        for node, attribute in filter(None, [(part.node, part.attribute), part.other]):
+            if attribute not in WORD_ATTRIBUTES:
+                if without_layer(atom.attribute) == without_layer(attribute):
+                    return True
+            elif atom.node == node and atom.attribute in _GIVEN_AWAY_BY.get(attribute, (attribute,)):
+                return True
+    return False
+
+
+def _cost(atom: Atom) -> int:
+    return _NODE_COSTS[atom.node] + _ATTRIBUTE_COSTS.get(atom.attribute, _FEATURE_COST)

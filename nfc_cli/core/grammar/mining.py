@@ -1,0 +1,179 @@
+"""Answers questions: an overview, then rules that are either mined or given."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from nfc_cli.core.errors import InputError
+from nfc_cli.core.grammar import hierarchy, trust
+from nfc_cli.core.grammar.dependencies import Dependencies
+from nfc_cli.core.grammar.expressions import Expression, expression_text
+from nfc_cli.core.grammar.features import extract_features
+from nfc_cli.core.grammar.grew import grew_request
+from nfc_cli.core.grammar.inquiry import Inquiry
+from nfc_cli.core.grammar.lasso import lasso_path
+from nfc_cli.core.grammar.overview import inventory, overview_rows, unknown_names, usage_note
+from nfc_cli.core.grammar.questions import MIN_INSTANCES, question, questions
+from nfc_cli.core.grammar.results import Answer, Comparison, Finding, Grammar, Measure, Rule, Source
+from nfc_cli.core.grammar.settings import Progress, Settings, no_progress
+from nfc_cli.core.grammar.statistics import SIGNIFICANT_LOG10_P, percent
+from nfc_cli.core.grammar.treebank import Treebank
+from nfc_cli.core.grammar.wording import describe_rule, outcome_name, summarise
+
+EXAMPLES = 3
+COUNTER_EXAMPLES = 2
+
+
+def mine(treebanks: Sequence[tuple[Source, Treebank]], settings: Settings, progress: Progress = no_progress) -> Grammar:
+    """The grammar of the first treebank, measured in the others too."""
+    (source, dependencies), *others = ((source, Dependencies.of(treebank)) for source, treebank in treebanks)
+    asked = dict.fromkeys(q for target in settings.targets for q in questions(target, settings.scope, dependencies))
+    inquiries = [Inquiry(each, dependencies) for each in asked]
+    done, total = 0.0, sum(inquiry.scope.n for inquiry in inquiries)
+    if not total:
+        hints = [hint for each in asked for hint in unknown_names(dependencies.treebank, each.scope + each.outcome)]
+        names = ", ".join(each.name for each in asked)
+        raise InputError(
+            f"there are no instances of {names}. {next(iter(hints), inventory(dependencies.treebank))}", source.name
+        )
+
+    def advance(inquiry: Inquiry, share: float) -> None:
+        progress(done + share * inquiry.scope.n, total, inquiry.question.name)
+
+    answers = []
+    for inquiry in inquiries:
+        elsewhere = [
+            (other.name, Inquiry(question(inquiry.question.target, settings.scope, found.treebank), found))
+            for other, found in others
+        ]
+        answers.append(_Study(inquiry, elsewhere, settings, advance).answer(dependencies))
+        done += inquiry.scope.n
+    return Grammar(source=source, against=tuple(other for other, _ in others), questions=tuple(answers))
+
+
+@dataclass(frozen=True, slots=True)
+class _Study:
+    """One question, in the main treebank and in the others."""
+
+    inquiry: Inquiry
+    elsewhere: Sequence[tuple[str, Inquiry]]
+    settings: Settings
+    advance: Callable[[Inquiry, float], None]
+
+    def answer(self, dependencies: Dependencies) -> Answer:
+        inquiry, asked, scope = self.inquiry, self.inquiry.question, self.inquiry.scope
+        # The base rate and the overview ask which way things mostly go, not how they differ from the base rate.
+        baseline = 0.5 if asked.feature or asked.is_order else None
+        whole = inquiry.measure((), baseline)
+        notes = [usage_note(inquiry, dependencies)] if asked.feature else []
+        for expression in (self.settings.scope, asked.outcome, *self.settings.patterns):
+            notes += unknown_names(inquiry.treebank, expression)
+        notes += (
+            f"{name} takes the other word as the governor, so it is not compared."
+            for name, other in self.elsewhere
+            if not self._comparable(other)
+        )
+        answer = Answer(
+            name=asked.name,
+            scope=expression_text(asked.scope),
+            target=expression_text(asked.outcome),
+            outcome=outcome_name(asked),
+            status="ok",
+            instances=scope.n,
+            positives=scope.k,
+            summary=summarise(asked, whole) if scope.n else "The treebank has no instances of this.",
+            notes=tuple(dict.fromkeys(notes)),
+            against=self._comparisons((), whole, baseline),
+            overview=tuple(self._finding(pattern, name, baseline) for name, pattern in overview_rows(inquiry)),
+            rules=tuple(self._given_rules()),
+        )
+        if not scope.n:
+            return replace(answer, status="no instances")
+        if scope.n < MIN_INSTANCES:
+            summary = f"There are too few cases to support rules: {scope.n}, of which {scope.k} show {answer.target}."
+            return replace(answer, status="too few", summary=summary)
+        if scope.k in (0, scope.n):
+            constant = f"The target is constant, so there is nothing to explain. {inventory(inquiry.treebank)}"
+            return replace(answer, status="constant", notes=(*answer.notes, constant))
+        return answer if self.settings.patterns else replace(answer, rules=tuple(self._mined_rules()))
+
+    def _given_rules(self) -> Iterator[Rule]:
+        for rank, pattern in enumerate(self.settings.patterns, 1):
+            finding = self._finding(pattern)
+            adjusted = _adjusted(finding, math.log10(len(self.settings.patterns)))
+            significant = adjusted is not None and adjusted < SIGNIFICANT_LOG10_P
+            yield Rule(**vars(finding), rank=rank, log10_p_adjusted=adjusted, significant=significant)
+
+    def _mined_rules(self) -> Iterator[Rule]:
+        inquiry, degree, resamples = self.inquiry, self.settings.degree, self.settings.resamples
+        self.advance(inquiry, 0)
+        features = extract_features(inquiry.instances, inquiry.question.outcome)
+        sets = hierarchy.InstanceSets(features, inquiry.outcome)
+        entries = hierarchy.entries_of(lasso_path(features.matrix, inquiry.outcome, degree), sets)
+        entries = hierarchy.fold(entries, features, sets)[: self.settings.top]
+        if not entries:
+            return
+        log10_candidates = math.log10(sum(math.comb(len(features.atoms), size + 1) for size in range(degree)))
+        places = hierarchy.nest(entries, sets, log10_candidates)
+
+        reruns: list[trust.Rerun] = []
+        wanted = max(resamples, 1)  # even without stability, one half gives the held-out precision
+        for rerun in islice(trust.reruns(features, inquiry.outcome, sets, inquiry.sentences, degree), wanted):
+            reruns.append(rerun)
+            self.advance(inquiry, len(reruns) / wanted)
+
+        for rank, (entry, place) in enumerate(zip(entries, places, strict=True), 1):
+            finding = self._finding(features.expression(entry.pattern))
+            finders = [rerun for rerun in reruns if rerun.finds(entry)]
+            unseen = trust.held_out(entry, finders, sets)
+            hits = unseen.k if finding.decision == "yes" else unseen.n - unseen.k
+            yield Rule(
+                **vars(finding),
+                rank=rank,
+                log10_p_adjusted=_adjusted(finding, log10_candidates),
+                significant=place.significant,
+                refines=None if place.parent is None else place.parent + 1,
+                stability=round(len(finders) / resamples, 3) if resamples else None,
+                held_out_precision=percent(hits / unseen.n) if unseen.n else None,
+                lambda_=round(entry.penalty, 5),
+                weight=float(f"{entry.weight:.3g}"),
+                equivalents=tuple(expression_text(features.expression(other)) for other in entry.equivalents),
+            )
+
+    def _finding(self, pattern: Expression, name: str = "", baseline: float | None = None) -> Finding:
+        inquiry, asked = self.inquiry, self.inquiry.question
+        measured = inquiry.measure(pattern, baseline)
+        inside = inquiry.instances.matches(pattern)
+        obeys = inquiry.outcome == (measured.decision == "yes")
+        listed = self.settings.exceptions and measured.verdict == "categorical"
+        overall = percent(inquiry.scope.rate) if inquiry.scope.n else 0
+        return Finding(
+            **vars(measured),
+            pattern=expression_text(pattern),
+            description=name or describe_rule(asked, pattern, measured, overall),
+            grew=grew_request(inquiry.treebank, asked.scope + pattern, asked.outcome),
+            examples=inquiry.best_examples(inside & obeys, EXAMPLES),
+            counter_examples=inquiry.best_examples(inside & ~obeys, COUNTER_EXAMPLES),
+            exceptions=inquiry.examples(np.flatnonzero(inside & ~obeys).tolist() if listed else []),
+            against=self._comparisons(pattern, measured, baseline),
+        )
+
+    def _comparisons(self, pattern: Expression, measured: Measure, baseline: float | None) -> tuple[Comparison, ...]:
+        return tuple(
+            other.compare(name, pattern, measured, baseline)
+            if self._comparable(other)
+            else Comparison(name=name, n=0, k=0, rate=None, verdict="too few", differs=False)
+            for name, other in self.elsewhere
+        )
+
+    def _comparable(self, other: Inquiry) -> bool:
+        """An adposition governs its noun in SUD and depends on it in UD, so their orders are not the same thing."""
+        return other.question.dependent == self.inquiry.question.dependent
+
+
+def _adjusted(measured: Measure, log10_tests: float) -> float | None:
+    """Bonferroni's correction, in log space."""
+    return None if measured.log10_p is None else min(0.0, round(measured.log10_p + log10_tests, 2))

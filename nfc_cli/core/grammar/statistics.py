@@ -1,0 +1,94 @@
+"""How strong a pattern is, and what can be concluded from it."""
+
+import math
+from dataclasses import dataclass
+
+from scipy.special import log_ndtr
+
+from nfc_cli.core.grammar.results import Measure, Verdict
+
+MIN_CASES = 20
+CATEGORICAL = 0.95
+CHANCE_KAPPA = 0.2
+SIGNIFICANT_LOG10_P = math.log10(0.05)
+_Z = 1.959964  # 95% of a normal distribution
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """`n` instances, `k` of them with the target."""
+
+    n: int
+    k: int
+
+    @property
+    def rate(self) -> float:
+        return self.k / self.n
+
+    def __sub__(self, other: "Counts") -> "Counts":
+        return Counts(self.n - other.n, self.k - other.k)
+
+
+def measure(pattern: Counts, scope: Counts, chance: float | None = None, baseline: float | None = None) -> Measure:
+    """Judge a pattern against `baseline`, by default the scope's rate; for agreement, against `chance` too."""
+    if not pattern.n:
+        return Measure(n=0, k=0, decision="no", verdict="too few")
+    baseline = scope.rate if baseline is None else baseline
+    yes = pattern.rate > baseline or pattern.rate == 1
+    hits, all_hits = (pattern.k, scope.k) if yes else (pattern.n - pattern.k, scope.n - scope.k)
+    low, high = wilson_interval(hits, pattern.n)
+    kappa = None if chance is None or chance == 1 else (pattern.rate - chance) / (1 - chance)
+
+    verdict: Verdict = "tendency"
+    if pattern.n < MIN_CASES:
+        verdict = "too few"
+    elif chance is not None and abs(kappa or 0) < CHANCE_KAPPA:
+        verdict = "chance"
+    elif low > CATEGORICAL:
+        verdict = "categorical"
+    elif chance is None and low <= (baseline if yes else 1 - baseline) <= high:
+        verdict = "chance"
+
+    g = g_statistic(pattern, scope.rate)
+    return Measure(
+        n=pattern.n,
+        k=pattern.k,
+        decision="yes" if yes else "no",
+        verdict=verdict,
+        rate=percent(pattern.rate),
+        coverage=percent(hits / all_hits) if all_hits else None,
+        precision=percent(hits / pattern.n),
+        precision_interval=(percent(low), percent(high)),
+        chance_rate=None if chance is None else percent(chance),
+        kappa=None if kappa is None else round(kappa, 3) + 0.0,  # adding 0.0 drops the sign of -0.0
+        g=round(g, 2),
+        log10_p=round(log10_p(g), 2) + 0.0,
+        phi=round(math.sqrt(g / pattern.n), 4),
+    )
+
+
+def percent(share: float) -> float:
+    """Two decimals, but never 100 or 0 for what has exceptions."""
+    return round(100 * (min(max(share, 0.0001), 0.9999) if 0 < share < 1 else share), 2)
+
+
+def wilson_interval(hits: int, n: int) -> tuple[float, float]:
+    centre = (hits + _Z**2 / 2) / (n + _Z**2)
+    margin = _Z * math.sqrt(hits * (n - hits) / n + _Z**2 / 4) / (n + _Z**2)
+    return (centre - margin if hits else 0.0), (centre + margin if hits < n else 1.0)
+
+
+def g_statistic(counts: Counts, expected: float) -> float:
+    cells = ((counts.k, expected), (counts.n - counts.k, 1 - expected))
+    return max(0.0, 2 * sum(seen * math.log(seen / (counts.n * share)) for seen, share in cells if seen))
+
+
+def log10_p(g: float) -> float:
+    """The tail of chi-squared with one degree of freedom, which would underflow outside log space."""
+    return (math.log(2) + float(log_ndtr(-math.sqrt(g)))) / math.log(10)
+
+
+def log10_p_of_difference(first: Counts, second: Counts) -> float:
+    """The G-test of whether two separate groups have the same rate."""
+    pooled = (first.k + second.k) / max(1, first.n + second.n)
+    return log10_p(g_statistic(first, pooled) + g_statistic(second, pooled))
