@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nfc_cli.core.files import PathName, expand_folders
+from nfc_cli.api.trees import read_trees
+from nfc_cli.core.files import PathName
 from nfc_cli.core.patterns import vocabulary
 from nfc_cli.core.patterns.consistency import build_consistency
 from nfc_cli.core.patterns.extraction import checked_sizes
 from nfc_cli.core.trees.cleaning import clean_trees
-from nfc_cli.core.trees.reading import TREEBANK_SUFFIXES, read_trees
 from nfc_cli.core.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -62,8 +62,4 @@ def consistency_matrix(
 
 def _trees(treebank: Treebank, encoding: str) -> Iterator[Tree]:
     for item in [treebank] if isinstance(treebank, str | os.PathLike | Tree) else treebank:
-        if isinstance(item, Tree):
-            yield item
-        else:
-            for file in expand_folders([item], TREEBANK_SUFFIXES):
-                yield from read_trees(file, encoding)
+        yield from [item] if isinstance(item, Tree) else read_trees(item, clean=False, encoding=encoding)

@@ -13,11 +13,11 @@ from nfc_cli.core.scoring.results import Scores
 from nfc_cli.core.scoring.sources import Source, TreeFiles, TreesInMemory
 from nfc_cli.core.trees.tree import Tree
 
-Parses = PathName | Iterable[Tree | None]
+Parses = PathName | Tree | Iterable[Tree | None]
 
 
 def score(
-    gold: PathName | Iterable[Tree],
+    gold: PathName | Tree | Iterable[Tree],
     test: Parses,
     *more_tests: Parses,
     params: PathName = "nk",
@@ -32,14 +32,14 @@ def score(
     breakdowns = _names(by)
     if unknown := set(breakdowns) - set(TABLES):
         raise ValueError(f"by= takes {', '.join(TABLES)}, not {min(unknown)!r}")
-    parameters = load_parameters(params, _names(ignore_labels), encoding)
+    parameters = load_parameters(params, _names(ignore_labels))
     settings = ScoreSettings(parameters, breakdowns, checked_sizes(ngram), seed, strict)
     with ExitStack() as stack:
 
         def source(trees: Parses, name: str) -> Source:
             if isinstance(trees, str | os.PathLike):
                 return stack.enter_context(TreeFiles(trees, encoding))
-            return TreesInMemory(trees, name)
+            return TreesInMemory([trees] if isinstance(trees, Tree) else trees, name)
 
         tests = [source(trees, f"<test {number}>") for number, trees in enumerate((test, *more_tests), 1)]
         return evaluate(source(gold, "<gold>"), tests, settings)[0]

@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from nfc_cli.commands.options import examples, note, quiet_option
-from nfc_cli.core.files import STANDARD_STREAM
+from nfc_cli.commands.report_options import check_one_stdin
 from nfc_cli.core.scoring.evalb import Evalb, Status, Variant
 from nfc_cli.core.scoring.evalb_reading import raw_lines
-from nfc_cli.core.scoring.parameters import STANDARD_SETS, Parameters, apply_lines
+from nfc_cli.core.scoring.parameters import STANDARD_SETS, Parameters, apply_lines, file_lines
 from nfc_cli.reports.evalb import Block, one_line_summary, summary, write_rows
 from nfc_cli.reports.tables import printable
 
@@ -75,8 +75,7 @@ def evalb(gold: str, test: str, spmrl: bool, **flags: Any) -> None:
     for name in click.get_current_context().meta[_ORDER]:
         if name in _SPMRL_ONLY and not spmrl:
             raise click.UsageError(f"{_SPMRL_ONLY[name]} belongs to the SPMRL variant; add --spmrl")
-    if gold == test == STANDARD_STREAM:
-        raise click.UsageError("only one of GOLD and TEST can be stdin")
+    check_one_stdin(gold, test)
     parameters = _parameters(flags, spmrl)
     run = Evalb(parameters, Variant(spmrl, flags["count_unparsed"], flags["max_lines"]), _complain)
     everything, short = write_rows(run.rows(_opened(gold), _opened(test)), parameters.cutoff, sys.stdout)
@@ -105,7 +104,7 @@ def _parameters(flags: dict[str, Any], spmrl: bool) -> Parameters:
     for name in filter(values.__contains__, click.get_current_context().meta[_ORDER]):
         value = next(values[name])
         if name == "files":
-            lines = STANDARD_SETS[value] if value in STANDARD_SETS and not os.path.isfile(value) else raw_lines(value)
+            lines = STANDARD_SETS[value] if value in STANDARD_SETS and not os.path.isfile(value) else file_lines(value)
             parameters = apply_lines(parameters, lines, value, lambda error: _complain(f"{error} (line ignored)"))
         else:
             parameters = replace(parameters, **{name: value})

@@ -1,5 +1,6 @@
 """`nfc score`"""
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
@@ -60,12 +61,14 @@ def score(gold: str, tests: tuple[str, ...], plot: str | None, html: str | None,
     GOLD and each TEST are bracketed files or folders, in any layout; a missing TEST is stdin. With several, each is
     compared with the first for significance.
     """
+    if not tests and sys.stdin.isatty():
+        raise click.UsageError("name the TEST file to score, or pipe its trees in")
     tests = tests or (STANDARD_STREAM,)
     check_one_stdin(gold, *tests)
     asked = tuple(dict.fromkeys(name for names in options["by"] for name in names))
     plotted, on_page = asked or _OVERVIEW, tuple(dict.fromkeys(_OVERVIEW + asked))
     settings = ScoreSettings(
-        load_parameters(options["params"], options["ignored"], options["encoding"]),
+        load_parameters(options["params"], options["ignored"]),
         by=on_page if html else plotted if plot else asked,
         sizes=options["sizes"],
         seed=options["seed"],

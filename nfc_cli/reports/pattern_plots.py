@@ -42,15 +42,15 @@ def plot_correlations(correlations: Sequence[Correlation], path: PathName) -> No
     """A panel for each size, with a bar for each pair of treebanks."""
     sizes = sorted({row.n for row in correlations})
     short = short_names(name for row in correlations for name in (row.treebank, row.other))
-    negative = any((row.r or 0) < 0 for row in correlations)
+    lowest = min(row.r or 0 for row in correlations)
     with saved_figure(path, 3.5 + 2 * len(sizes), 1.3 + 0.3 * len(correlations) / len(sizes)) as figure:
         for size, axes in zip(sizes, figure.subplots(1, len(sizes), sharey=True, squeeze=False)[0], strict=True):
             rows = [row for row in correlations if row.n == size]
             pairs = [f"{caption(short[row.treebank], 24)} – {caption(short[row.other], 24)}" for row in rows]
             texts = ["undefined" if row.r is None else f"{row.r:.2f}" for row in rows]
             _bars(axes, pairs, [row.r or 0 for row in rows], texts)
-            axes.set_xticks((-1, 0, 1) if negative else (0, 0.5, 1))
-            axes.set(title=f"n = {size}", xlim=(-1.5, 1.5) if negative else (0, 1.25))
+            axes.set_xticks((-1, -0.5, 0, 0.5, 1))
+            axes.set(title=f"n = {size}", xlim=(lowest - 0.45 if lowest < 0 else 0, 1.3))
         figure.supxlabel("Pearson's r between pattern counts", fontsize=9)
 
 

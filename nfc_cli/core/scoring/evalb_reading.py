@@ -4,10 +4,9 @@ import lzma
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-
-from xopen import xopen
+from typing import IO
 
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import COMPRESSION_SUFFIXES, STANDARD_STREAM, PathName
@@ -21,12 +20,15 @@ _WORD = re.compile(r"\(([^\s()]*+)\s++([^\s()]*+)\)", re.ASCII)
 _TOKEN = re.compile(r"\([^\s()]*|\S", re.ASCII)
 
 
-def raw_lines(path: PathName) -> Iterator[str]:
+def raw_lines(path: PathName, newline: str | None = "\n") -> Iterator[str]:
     """Lines of any length and in any encoding: bytes that are not UTF-8 still compare exactly."""
-    special = path == STANDARD_STREAM or os.fspath(path).endswith(COMPRESSION_SUFFIXES)
-    opener = partial(xopen, threads=0) if special else open
+    opener: Callable[..., IO[str]] = open
+    if path == STANDARD_STREAM or os.fspath(path).endswith(COMPRESSION_SUFFIXES):
+        from xopen import xopen
+
+        opener = partial(xopen, threads=0)
     try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="\n") as stream:
+        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline=newline) as stream:
             yield from stream
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from None

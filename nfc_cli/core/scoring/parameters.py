@@ -8,7 +8,8 @@ from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from nfc_cli.core.errors import InputError
-from nfc_cli.core.files import PathName, read_lines
+from nfc_cli.core.files import PathName
+from nfc_cli.core.scoring.evalb_reading import raw_lines
 
 Pair = tuple[str, str]
 
@@ -56,18 +57,24 @@ STANDARD_SETS = {
 }
 
 
-def load_parameters(name_or_path: PathName, ignore_labels: Iterable[str] = (), encoding: str = "utf-8") -> Parameters:
+def load_parameters(name_or_path: PathName, ignore_labels: Iterable[str] = ()) -> Parameters:
     """A standard set or a parameter file. A file is named by a digest too, so that the name fixes the settings."""
     name = name_or_path.lower() if isinstance(name_or_path, str) else ""
     if name in STANDARD_SETS:
         parameters = apply_lines(Parameters(), STANDARD_SETS[name], name)
     elif os.path.exists(name_or_path):
-        parameters = apply_lines(Parameters(), read_lines(name_or_path, encoding), name_or_path)
+        parameters = apply_lines(Parameters(), file_lines(name_or_path), name_or_path)
         digest = hashlib.sha256(ascii(astuple(parameters)).encode()).hexdigest()[:8]
         name = f"{os.path.basename(name_or_path)}#{digest}"
     else:
         raise InputError(f"no such parameter file; name one, or one of {', '.join(STANDARD_SETS)}", name_or_path)
-    return replace(parameters, name=name, ignored_labels=tuple(sorted(set(ignore_labels))))
+    ignored = {label for labels in ignore_labels for label in labels.split(",") if label}
+    return replace(parameters, name=name, ignored_labels=tuple(sorted(ignored)))
+
+
+def file_lines(path: PathName) -> Iterable[str]:
+    """With any line ends, and comments in any encoding."""
+    return raw_lines(path, newline=None)
 
 
 def apply_lines(
@@ -90,7 +97,7 @@ def apply_lines(
                 raise InputError(complaint, file, number)
             on_ignored(InputError(complaint, file, number))
         elif key in _LIST_KEYS:
-            changes[_KEYS[key]].append(" ".join(values))
+            changes[_KEYS[key]].append(values[0])
         elif key in _PAIR_KEYS:
             changes[_KEYS[key]].append(tuple(values))
         elif not re.fullmatch("[-+]?[0-9]{1,18}", values[0]):
@@ -105,4 +112,6 @@ def _complaint(key: str, values: list[str]) -> str:
         return "the key is indented; start it in the first column"
     if key not in _KEYS:
         return f"unknown key {key[:40]!r}; the keys are {', '.join(_KEYS)}"
+    if key in _LIST_KEYS and len(values) > 1:
+        return f"{key} takes one value; put each other value, or a comment, on a line of its own"
     return f"{key} needs exactly two values" if key in _PAIR_KEYS and len(values) != 2 else ""

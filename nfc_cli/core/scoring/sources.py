@@ -14,7 +14,7 @@ from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import STANDARD_STREAM, PathName, expand_folders, read_lines
 from nfc_cli.core.trees.cleaning import clean_tree
 from nfc_cli.core.trees.reading import TREEBANK_SUFFIXES, numbered_trees
-from nfc_cli.core.trees.tree import Tree
+from nfc_cli.core.trees.tree import ROOT, ROOT_WRAPPERS, Tree
 
 _NO_PARSE = re.compile(r"\s*+(\(\s*+(\(\s*+\)\s*+)?\)\s*+)?")  # an empty line, `()` or `(())`
 
@@ -28,13 +28,32 @@ class Sentence(NamedTuple):
     fault: InputError | None = None
 
 
+class _Cleaner:
+    """The usual cleaning, skipped for a tree whose tags and labels have all come through it unchanged before."""
+
+    def __init__(self) -> None:
+        self._tags: set[str] = set()
+        self._labels: set[str] = set()
+
+    def clean(self, tree: Tree) -> Tree | None:
+        labels = [label for label, _, _ in tree.phrases[1:]]
+        under_root = tree.phrases[:1] == ((ROOT, 0, len(tree.words)),)
+        if under_root and self._tags.issuperset(tree.tags) and self._labels.issuperset(labels):
+            return tree
+        cleaned = clean_tree(tree)
+        if cleaned == tree:
+            self._tags.update(tree.tags)
+            self._labels.update(set(labels) - ROOT_WRAPPERS)
+        return cleaned
+
+
 class TreesInMemory:
     """Trees, with None for each unparsed sentence. Their `line` is their number."""
 
     def __init__(self, trees: Iterable[Tree | None], name: str) -> None:
         self.name, self._trees = name, list(trees)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(1 for _ in self.sentences())
 
@@ -52,6 +71,8 @@ class TreeFiles(ExitStack):
     def __init__(self, path: PathName, encoding: str = "utf-8", skip_invalid: bool = False) -> None:
         super().__init__()
         self.name = os.fspath(path)
+        if path != STANDARD_STREAM and not os.path.exists(path):  # now, not after a slow pipe has been read
+            raise InputError("cannot be read: No such file or directory", path)
         self._files = expand_folders([path], TREEBANK_SUFFIXES)
         self._encoding, self._skip_invalid = encoding, skip_invalid
         self._copy: IO[str] | None = None
@@ -74,6 +95,7 @@ class TreeFiles(ExitStack):
 
     def _read(self, lines: Iterable[str], file: str) -> Iterator[Sentence]:
         malformed: list[Sentence] = []
+        cleaner = _Cleaner()
 
         def keep_place(fault: InputError) -> None:
             malformed.append(Sentence(file, fault.line or 0, None, fault))
@@ -82,7 +104,7 @@ class TreeFiles(ExitStack):
             if malformed:
                 yield from malformed
                 malformed.clear()
-            if (cleaned := clean_tree(tree)) is not None:
+            if (cleaned := cleaner.clean(tree)) is not None:
                 yield Sentence(file, line, cleaned)
         yield from malformed
 
