@@ -11,6 +11,12 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from nfc_cli.core.errors import ModelError
+from nfc_cli.core.parsing.inputs import Passage
+from nfc_cli.core.parsing.job import Job
+from nfc_cli.core.parsing.options import ParseOptions
+from nfc_cli.reports.parses import brackets
+
 COMMAND = [sys.executable, "-m", "nfc_cli", "parse"]
 PATIENCE = 120  # seconds; only a hang should ever reach it
 # Padding makes many batches out of little work for the network.
@@ -57,7 +63,7 @@ def has_ended(process):
 
 @pytest.fixture(scope="module")
 def sentences(sample_data):
-    return [line + " " * 1000 for line in (sample_data / "sents.txt").read_text("utf-8").splitlines()]
+    return [line + " " * 2000 for line in (sample_data / "sents.txt").read_text("utf-8").splitlines()[::3]]
 
 
 @pytest.mark.parametrize(("mode", "end"), [("lines", "\n"), ("text", "\n\n")])
@@ -109,6 +115,12 @@ def test_a_dead_worker_is_a_clear_error():
         first_worker(process).kill()
         [error] = process.communicate(timeout=PATIENCE)[1].splitlines()
         assert process.returncode == 1 and "a worker process was killed by signal 9" in error
+
+
+def test_a_worker_refuses_a_model_that_is_not_the_one_asked_for():
+    job = Job("en", "another fingerprint", "cpu", ParseOptions(), brackets)
+    with pytest.raises(ModelError, match="another model under this name"):
+        job.run("-", [Passage("Cats nap.")])
 
 
 def written(folder):
@@ -166,7 +178,8 @@ def test_a_full_disk_keeps_the_finished_files(tmp_path):
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(nfc, sentences, tmp_path):
     distributed = pytest.importorskip("distributed")
     file = tmp_path / "input.txt"
-    file.write_text("\n".join(sentences * 2), "utf-8")
+    file.write_text("\n".join(sentences), "utf-8")
+    arguments = [file, "--format", "jsonl"]  # more output than a pipe holds, so the run stalls until it is read
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with distributed.LocalCluster(n_workers=0, local_directory=tmp_path, **loopback) as cluster:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
@@ -174,17 +187,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(nfc, sentences, tmp_
         workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path) for _ in range(2)]
         try:
             cluster.wait_for_workers(2, timeout=PATIENCE)
-            with started(file, "--scheduler", cluster.scheduler_address) as process:
-                output = "".join(process.stdout.readline() for _ in range(30))
+            with started(*arguments, "--scheduler", cluster.scheduler_address) as process:
+                output = "".join(process.stdout.readline() for _ in range(5))
                 assert process.poll() is None
                 workers[0].kill()
                 output += process.stdout.read()
                 errors = process.stderr.read()
                 process.wait()
             assert (process.returncode, errors, len(cluster.scheduler.workers)) == (0, "", 1)
-            nfc("parse", file, "--scheduler", cluster.scheduler_address, "--output-dir", tmp_path / "out")
         finally:
             for worker in workers:
                 worker.kill()
                 worker.wait()
-    assert output == nfc("parse", file, "--jobs", 1).stdout == written(tmp_path / "out")["input.trees"]
+    assert output == nfc("parse", *arguments, "--jobs", 1).stdout

@@ -6,9 +6,8 @@ from the best option, and costs the sum of those regrets. Its successors depart 
 the first time at a later decision, which reaches every derivation once (Lawler, 1972) and needs no recursion.
 """
 
-import heapq
 from collections.abc import Iterator
-from itertools import count
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,20 +24,19 @@ Ranks = dict[Decision, int]  # the option taken, wherever it is not the best
 def k_best(chart: Chart, k: int) -> Iterator[tuple[float, Derivation]]:
     """Up to `k` derivations with their scores."""
     search = _Search(chart, k)
-    arrival = count()  # breaks ties
-    agenda: list[tuple[float, int, Ranks, Decision | None]] = [(-search.best_score, next(arrival), {}, None)]
-    for _ in range(k):
-        if not agenda:
-            return
-        cost, _, ranks, departure = heapq.heappop(agenda)
+    agenda: list[tuple[float, Ranks, Decision | None]] = [(search.best_score, {}, None)]
+    while agenda:
+        score, ranks, departure = agenda.pop(0)
         if departure is not None:
             ranks = ranks | {departure: ranks.get(departure, 0) + 1}
         decisions, derivation = search.follow(ranks)
-        yield -cost, derivation
+        yield score, derivation
         for decision in decisions[0 if departure is None else decisions.index(departure) :]:
             regret = search.next_regret(decision, ranks.get(decision, 0))
             if regret is not None:
-                heapq.heappush(agenda, (cost + regret, next(arrival), ranks, decision))
+                agenda.append((score - regret, ranks, decision))
+        k -= 1
+        agenda = sorted(agenda, key=itemgetter(0), reverse=True)[:k]
 
 
 class _Search:
