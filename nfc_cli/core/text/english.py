@@ -13,8 +13,8 @@ _OTHER = """
     ariz calif colo conn fla kan ky mich minn neb nev okla tenn va vt wis wyo
 """
 # These are also ordinary words, so they need a capital, or a number after them.
-_CAPITALISED = "Gen Rep Reps Hon Fig Figs Apt Mon Wed Ala Ark Del Ga Ill Ind La Md Mass Miss Mo Mont Ore Pa Tex Wash"
-_BEFORE_NUMBERS = "no nos fig figs art sec para mar op ca c"
+_CAPITALISED = "Gen Rep Reps Hon Fig Figs Apt Id Mon Wed Ala Ark Del Ga Ill Ind La Md Mass Miss Mo Mont Ore Pa Tex Wash"
+_BEFORE_NUMBERS = "no nos fig figs art sec para mar op ca c n"
 
 # A hyphen splits a word, unless it joins one of these.
 _PREFIXES = """
@@ -23,27 +23,27 @@ _PREFIXES = """
 """
 _SUFFIXES = "esque ette fest fold gate ish itis less most rama wise"
 _WHOLE = """
-    mm-hmm mm-hm mm-mm uh-huh uh-oh uh-uh b/c w/out w/o c/o n/a c++
+    mm-hmm mm-hm mm-mm uh-huh uh-oh uh-uh b/c w/out w/o c/o n/a c++ c# f#
     comin' doin' gettin' goin' lookin' nothin' sayin' somethin' talkin' tryin' ol'
 """
 
 _ABBREVIATION = rf"""(?:(?i:{any_of(_LEADING + _OTHER)})|{any_of(_CAPITALISED)}|[A-Zvp])\.(?!\.\.|[a-z]|[A-Z]\b)
-    | (?i:{any_of(_BEFORE_NUMBERS)})\.(?=[\s\d])"""
+    | (?i:{any_of(_BEFORE_NUMBERS)})\.(?=[\s\d]) | {LETTER}{{1,6}}+\.(?=[,;])"""
 _CLITIC = rf"(?i:n['`]t|['`](?:s|m|d|ll|re|ve)){END}"
 _FIRST_OF_TWO = r"""(?i: can(?=not\b) | (?:gon|wan)(?=na\b) | (?:got|out)(?=ta\b) | (?:gim|lem)(?=me\b) | y'(?=all\b)
     | (?:do|does|did|is|was|are|were|has|have|had|would|could|should|ca|wo|ai)(?=nt\b)
     | (?:that|what|there|s?he)(?=s\b) | (?:you|they)(?=(?:re|ve|ll)\b) ) | [Ii](?=(?:m|ve)\b)"""
-_CLIPPED = r"(?<!\w)'(?:\d\ds?(?![\w']|[.,]\d)|(?i:em|til|cause|bout)(?![\w'])|n')"
+_CLIPPED = r"(?<!\w)'(?:\d\ds?(?![\w']|[.,]\d)|(?i:em|tis|twas|til|cause|bout)(?![\w'])|n')"
 _UNIT = rf"(?:(?i:[ap]\.?m|k|[kmc]m|[km]g|ml|[kmg]b|[kmg]?hz|lbs?|oz|ft|mph|hrs?|mins?|yrs?|bn)|m){END}"
-_NUMBER = rf"""(?:1-)?(?:\d{{3}}[-/])?\d{{3}}-(?!\d000)\d{{4}}\b | \d{{5}}-\d{{4}}\b | \d{{1,4}}-\d\d?-\d{{2,4}}\b
+_NUMBER = rf"""(?:1-)?(?:\d{{3}}[-/])?\d{{3}}-(?!\d\d00)\d{{4}}\b | \d{{5}}-\d{{4}}\b | \d{{1,4}}-\d\d?-\d{{2,4}}\b
     | \d++'s\b | (?:^[-+]|(?<=\()[-+])?(?:\d++(?:[.,:/]\d++)++|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th|s)\b)?
     | (?:^|(?<=\())[-+]\d++ | \d++(?={_UNIT})"""
 _INSIDE_WORD = rf"""(?<={ALNUM})(?: _++(?={ALNUM}) | '(?={LETTER}) | (?<=[A-Z])&(?=[A-Z])
     | (?<={LETTER})\*{{1,3}}(?=[a-z]) | \.(?=[a-z]|[A-Z]{{3}}\b) | (?<=\d)\.(?=\d)
     | -(?={any_of(_SUFFIXES)}(?![\w-])) )"""
 _WORD = rf"""(?:(?<!\w-)(?i:{any_of(_PREFIXES)}-(?!(?:the|and|of|to)-)'?(?={ALNUM}))++)?
-    (?:(?!{_CLITIC})(?:{ALNUM}|{_INSIDE_WORD}))++"""
-_PUNCTUATION = r"""\.{3,}+ | [.!?]++ | <-++>? | [-=]{1,3}> | [<>]= | `` | '' | (?<!\w)\.[a-z]{2,4}\b
+    (?={ALNUM}) (?:{INITIALS}|(?:(?!{_CLITIC})(?:{ALNUM}|{_INSIDE_WORD}))++)"""
+_PUNCTUATION = r"""\.{3,}+ | [.!?]++ | <-++>? | [-=]{1,3}> | [<>]= | `` | '' | (?<!\w)\.(?:[a-z]{2,4}|NET)\b
     | -++ | \*++ | =++ | _++ | \+++ | \#++ | <++ | >++ | ~++ | /++ | \$++ | §++ | \|++"""
 
 _TOKEN = re.compile(

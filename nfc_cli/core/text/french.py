@@ -5,7 +5,7 @@ import re
 from nfc_cli.core.text.shapes import ALNUM, END, INITIALS, LETTER, MARK, ONLINE, SYMBOL, Language, any_of
 
 # Abbreviations that stand before a name or an example, and so never end a sentence.
-_LEADING = "MM Mme Mlle Mgr Dr Pr St Ste Cf cf av apr"
+_LEADING = "MM Mr Mme Mlle Mgr Dr Pr St Ste Cf cf av apr"
 _OTHER = "No Vol vol etc p pp éd chap env ibid op cit coll Tél tél janv févr juil oct nov déc J.-C"
 _BEFORE_NUMBERS = "art fig sept"
 _PREFIXES = "anti ex franco gastro israélo non politico pseudo rétro sino socio"

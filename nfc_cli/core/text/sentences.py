@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from nfc_cli.core.text.tokens import CLOSERS, language_rules, token_lengths
+from nfc_cli.core.text.tokens import CLOSERS, LANGUAGES, language_rules, token_lengths
 
 # A run without spaces that ends in a stop, with the quotes, footnote marks and smileys that still belong to it.
 _ENDING = re.compile(
-    rf"""(?<!\S) (?P<chunk>\S*[.!?…]) (?P<closers>(?:[{re.escape(CLOSERS)}*_]|\s»|\[\d{{1,3}}\]){{0,9}})
+    rf"""(?<!\S) (?P<chunk>\S*[.!?…])
+    (?P<closers>(?:[{re.escape(CLOSERS)}*_]|\s[»)]|\s["'](?=\s*+$)|\[\d{{1,3}}\]){{0,9}}+)
     (?:\s+[:;]-?[)(DP]++)? \s++ (?=[^\w\s]{{0,3}}\s?(?P<next>\w{{1,20}}+\.?)?)""",
     re.VERBOSE,
 )
@@ -19,7 +20,11 @@ _LONGEST_ABBREVIATION = 4
 
 
 def split_sentences(text: str, language: str) -> list[tuple[int, int]]:
-    """Where each sentence of one paragraph starts and ends, without the white space around it."""
+    """Where each sentence of one paragraph starts and ends, without the white space around it.
+
+    A language that has no rules of its own is split by the English ones.
+    """
+    language = language if language in LANGUAGES else "en"
     bullets = [bullet.start() for bullet in _BULLET.finditer(text)]
     # One dash at the start of a line may be an accident of wrapping.
     cuts = sorted({0, len(text), *_later_starts(text, language), *(bullets if len(bullets) > 1 else ())})

@@ -9,10 +9,10 @@ from importlib import import_module
 
 from nfc_cli.core.text.shapes import JOINER, MARK, Language
 
-SCHEMES = ("en", "fr", "whitespace")
+LANGUAGES = {"en": "english", "fr": "french"}  # each code with the module that holds its rules
+SCHEMES = (*LANGUAGES, "whitespace")
 CLOSERS = "\"'”’»)]}"
 
-_LANGUAGES = {"en": "english", "fr": "french"}
 _GIVEN_TOKEN = re.compile(r"[^ \t\r\n]+")
 # A stop takes the space after it if a number follows, so that the rules can tell `No. 5` from `No. Go away.`
 _CHUNK = re.compile(r"\S++(?:(?<=\.)\s(?=\d))?")
@@ -39,7 +39,7 @@ def tokenise(text: str, scheme: str) -> list[Token]:
 @cache
 def language_rules(language: str) -> Language:
     """Imported on demand, because compiling a language's rules takes longer than parsing a sentence."""
-    return import_module(f"nfc_cli.core.text.{_LANGUAGES[language]}").LANGUAGE
+    return import_module(f"nfc_cli.core.text.{LANGUAGES[language]}").LANGUAGE
 
 
 def token_lengths(chunk: str, language: str) -> tuple[int, ...]:

@@ -106,9 +106,17 @@ def _head_child(label: str, children: Sequence[str], rules: Mapping[str, _Search
         for index in (reversed(candidates) if from_right else candidates)
         if wanted is None or children[index] in wanted
     )
-    before = [index for index in candidates if index < head]
-    is_later_conjunct = len(before) > 1 and children[before[-1]] in ("CC", "CONJP") and children[head] != "POS"
-    return before[-2] if is_later_conjunct else head
+    return _first_conjunct(children, head, [index for index in candidates if index < head])
+
+
+def _first_conjunct(children: Sequence[str], head: int, before: list[int]) -> int:
+    """Where a head follows a conjunction, as in `owls, rats and bats`, the first of the list takes its place."""
+    if len(before) < 2 or children[before.pop()] not in ("CC", "CONJP"):
+        return head
+    head = before.pop()
+    while before and children[head - 1] == "," and children[before[-1]][:2] == children[head][:2]:
+        head = before.pop()
+    return head
 
 
 def _guessed_head(label: str, children: Sequence[str], candidates: Sequence[int]) -> int:

@@ -30,6 +30,8 @@ def lay_out(tree: Tree, nodes: list[Node], measure: Callable[[str], int], gap: i
         left, right = edges[node.start], edges[node.end]
         if node.children:
             middle = (centres[node.children[0]] + centres[node.children[-1]]) // 2
+            # Lining up with a child that is nearly in the middle saves a kink.
+            middle = next((centres[c] for c in node.children[1:-1] if abs(centres[c] - middle) <= 2 * gap), middle)
             centres[node] = min(max(middle, left + needs[node] // 2), right - (needs[node] + 1) // 2)
             rows[node] = 1 + max(rows[child] for child in node.children)
         else:

@@ -1,0 +1,66 @@
+"""CPU time of the tokenisers, the sentence splitter and the tree reader on repetitive input of two sizes.
+
+    python tests/benchmarks/text_and_tree_growth.py
+
+Ten times the input should take about ten times as long. The worst few cases of each tool are listed.
+"""
+
+import time
+
+from nfc_cli.core.text.sentences import split_sentences
+from nfc_cli.core.text.tokens import tokenise
+from nfc_cli.core.trees.cleaning import clean_trees
+from nfc_cli.core.trees.presets import PRESETS
+from nfc_cli.core.trees.reading import numbered_trees
+
+SIZES = (2_000, 20_000)
+_REPEATED = "a|a.|A.|a-|re-|a'|a@|a_|_|1|1.|1-|1,|.|. |.)|:)|www.|a/|-|-le|\u0301|\u200d| |\n|Mr. |'|\"|<-|&#|[1]"
+TEXTS = _REPEATED.split("|")
+    "|"
+)
+TREES = [
+    "(",
+    ")",
+    "(S\n",
+    "( ",
+    "(S ",
+    "(N a)",
+    "(N a)\n",
+    '(" ")',
+    " ",
+    "\u00a0",
+    "(S )",
+    "(N a b)",
+    "a ",
+    "##",
+    "&",
+    "-",
+]
+
+
+def read_and_clean(text):
+    for frame in ("{}", "(S {})", "(S (N{0} a{0}))"):
+        trees = numbered_trees(frame.format(text).split("\n"), "text", lambda error: None)
+        list(clean_trees((tree for _, tree in trees), PRESETS["masc"] | PRESETS["icepahc"]))
+
+
+TOOLS = {
+    "English tokens": (lambda text: tokenise(text, "en"), TEXTS),
+    "French tokens": (lambda text: tokenise(text, "fr"), TEXTS),
+    "sentences": (lambda text: split_sentences(f"A. {text}. A", "en"), TEXTS),
+    "trees": (read_and_clean, TREES),
+}
+
+
+def seconds(tool, text):
+    started = time.process_time()
+    tool(text)
+    return time.process_time() - started
+
+
+if __name__ == "__main__":
+    for name, (tool, units) in TOOLS.items():
+        tool("Warm up.")
+        times = {unit: [seconds(tool, unit * (size // len(unit))) for size in SIZES] for unit in units}
+        for unit, (small, large) in sorted(times.items(), key=lambda item: -item[1][1])[:3]:
+            print(f"{name:15} {unit!r:10} {small:.3f} s, then {large:.3f} s")

@@ -1,0 +1,104 @@
+import bz2
+import gzip
+import lzma
+import os
+
+import pytest
+
+from nfc_cli.core import files
+from nfc_cli.core.errors import InputError
+from nfc_cli.core.files import OverlongLine, expand_folders, open_output, read_lines
+
+COMPRESSORS = {".gz": gzip, ".xz": lzma, ".bz2": bz2}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="a.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+        return path
+
+    return save
+
+
+def test_only_line_feeds_end_lines_and_a_bom_is_dropped(saved):
+    file = saved("\ufeffa\r\n\nb\u2028\x85\rc".encode())
+    assert list(read_lines(file)) == ["a", "", "b\u2028\x85\rc"]
+    assert list(read_lines(file, keep_ends=True)) == ["a\r\n", "\n", "b\u2028\x85\rc"]
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16", 1), ("utf-16-le", 1)])
+def test_another_encoding_must_be_named(saved, encoding, line):
+    file = saved("a\né\n".encode(encoding))
+    with pytest.raises(InputError, match=rf"a\.txt:{line}: .*--encoding"):
+        list(read_lines(file))
+    assert list(read_lines(file, encoding)) == ["a", "é"]
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_compressed_files_round_trip(tmp_path, suffix):
+    path = tmp_path / f"a.txt{suffix}"
+    with open_output(path) as stream:
+        stream.write("é\n")
+    assert COMPRESSORS[suffix].decompress(path.read_bytes()) == "é\n".encode()
+    assert list(read_lines(path)) == ["é"]
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+@pytest.mark.parametrize("damage", [lambda packed: packed[:-9], lambda packed: packed[:12] + bytes(9) + packed[21:]])
+def test_a_damaged_archive_is_named(saved, suffix, damage):
+    file = saved(damage(COMPRESSORS[suffix].compress(b"Owls hunt mice.\n" * 50)), f"a{suffix}")
+    with pytest.raises(InputError, match=f"a{suffix}"):
+        list(read_lines(file))
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match="absent: cannot be read"):
+        list(read_lines(tmp_path / "absent"))
+
+
+@pytest.mark.parametrize("length", [11, 12, 13, 45])
+def test_an_overlong_line_is_refused_or_skipped(saved, monkeypatch, length):
+    monkeypatch.setattr(files, "MAX_LINE_LENGTH", 10)
+    file = saved(b"0123456789\r\n" + b"x" * length + b"\nend")
+    with pytest.raises(InputError, match=":2: the line is longer"):
+        list(read_lines(file))
+    first, skipped, last = read_lines(file, skip_overlong=True)
+    assert isinstance(skipped, OverlongLine)
+    assert (first, skipped.length, last) == ("0123456789", length + 1, "end")
+
+
+def test_folders_give_their_visible_files_of_the_right_kind_in_order(saved, tmp_path):
+    wanted = [saved(b"", name) for name in ("a.MRG", "b/c.mrg.gz")]
+    for name in ("notes.txt", "._a.mrg", ".git/d.mrg"):
+        saved(b"", name)
+    assert expand_folders([tmp_path, "x.txt"], [".mrg"]) == [*map(str, wanted), "x.txt"]
+    assert expand_folders([], [".mrg"]) == ["-"]
+    with pytest.raises(InputError, match=r"no \.psd file"):
+        expand_folders([tmp_path], [".psd"])
+
+
+def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(saved, tmp_path):
+    file = saved(b"earlier")
+    with pytest.raises(KeyboardInterrupt), open_output(file) as stream:
+        stream.write("half")
+        raise KeyboardInterrupt
+    assert file.read_bytes() == b"earlier"
+    assert list(tmp_path.iterdir()) == [file]
+
+
+def test_a_write_error_names_the_file_that_was_asked_for(tmp_path):
+    with pytest.raises(FileNotFoundError) as raised, open_output(tmp_path / "absent" / "a.txt"):
+        pass
+    assert raised.value.filename == str(tmp_path / "absent" / "a.txt")
+
+
+def test_writing_goes_through_a_link(saved, tmp_path):
+    file, link = saved(b"earlier"), tmp_path / "link"
+    os.symlink(file, link)
+    with open_output(link) as stream:
+        stream.write("later")
+    assert link.is_symlink()
+    assert file.read_bytes() == b"later"
