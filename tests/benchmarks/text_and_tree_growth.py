@@ -16,8 +16,6 @@ from nfc_cli.core.trees.reading import numbered_trees
 SIZES = (2_000, 20_000)
 _REPEATED = "a|a.|A.|a-|re-|a'|a@|a_|_|1|1.|1-|1,|.|. |.)|:)|www.|a/|-|-le|\u0301|\u200d| |\n|Mr. |'|\"|<-|&#|[1]"
 TEXTS = _REPEATED.split("|")
-    "|"
-)
 TREES = [
     "(",
     ")",
