@@ -14,6 +14,7 @@ from nfc_cli.core.parsing.inputs import Passage, given_words, text_passages
 from nfc_cli.core.parsing.options import DEFAULT_MAX_WORDS, DEFAULT_MODEL, HIGHEST_K, HIGHEST_MAX_WORDS, ParseOptions
 from nfc_cli.core.parsing.results import Parse
 from nfc_cli.core.parsing.sentences import parse_passages
+from nfc_cli.core.text.tokens import SCHEMES
 
 _BATCH_SENTENCES = 32
 
@@ -65,7 +66,7 @@ class Parser:
     def parse_text(self, text: str, *, k_best: int = 0, confidence: bool = False) -> list[Parse]:
         """Split running text into sentences and parse them. Each has its `offset` in `text`."""
         self._require_tokeniser()
-        passages = text_passages(io.StringIO(text, newline="\n"), self._backend.config.language or "en")
+        passages = text_passages(io.StringIO(text, newline="\n"), self._backend.config.language)
         return list(self._parse_lazily(passages, self._options(k_best, confidence)))
 
     def _parse_lazily(self, passages: Iterator[Passage], options: ParseOptions) -> Iterator[Parse]:
@@ -79,7 +80,7 @@ class Parser:
         return Passage(sentence)
 
     def _require_tokeniser(self) -> None:
-        if self._backend.config.tokeniser is None:
+        if self._backend.config.tokeniser not in SCHEMES:
             raise ModelError("this model cannot split raw text into words; give it a list of words", self._model)
 
     def _options(self, k_best: int, confidence: bool) -> ParseOptions:

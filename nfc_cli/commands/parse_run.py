@@ -24,6 +24,7 @@ from nfc_cli.core.parsing.job import Job, Output, Render, fingerprint
 from nfc_cli.core.parsing.options import SPLIT_AT_SPACES, ParseOptions
 from nfc_cli.core.parsing.stream import Runner, parse_stream
 from nfc_cli.core.parsing.workers import LocalRunner
+from nfc_cli.core.text.tokens import SCHEMES
 from nfc_cli.core.trees.reading import TREEBANK_SUFFIXES
 from nfc_cli.reports import parses
 from nfc_cli.reports.drawing.terminal import DEFAULT_WIDTH
@@ -62,7 +63,7 @@ def run(request: Request) -> bool:
     model = open_model(request.model)
     job = _job(request, model)
     files, targets = _files(request)
-    reader = _Reader(request, model.config.language or "en")
+    reader = _Reader(request, model.config.language)
     with _runner(request, job) as runner, _progress(request) as progress:
         stream = parse_stream(Feed(files, reader.passages, runner.batch_size), runner)
         writer = _Writer(stream, progress, len(files))
@@ -77,7 +78,7 @@ def run(request: Request) -> bool:
 
 def _job(request: Request, model: Model) -> Job:
     tokeniser = model.config.tokeniser if request.mode in RAW_MODES else SPLIT_AT_SPACES
-    if tokeniser is None:
+    if tokeniser is None or tokeniser not in SCHEMES:
         raise ModelError("this model cannot split raw text into words; it needs --input tokens", request.model)
     if request.confidence and not model.config.calibration:
         note(f"{request.model}: this model is not calibrated, so its confidences are raw marginals")
@@ -140,7 +141,7 @@ def _progress(request: Request) -> AbstractContextManager[Progress]:
 class _Reader:
     """Runs on the feed's thread, where click has no context."""
 
-    def __init__(self, request: Request, language: str) -> None:
+    def __init__(self, request: Request, language: str | None) -> None:
         self._request, self._language, self._quiet = request, language, is_quiet()
         self.skipped = 0
 

@@ -119,7 +119,7 @@ def test_a_dead_worker_is_a_clear_error():
 
 def test_a_worker_refuses_a_model_that_is_not_the_one_asked_for():
     job = Job("en", "another fingerprint", "cpu", ParseOptions(), brackets)
-    with pytest.raises(ModelError, match="another model under this name"):
+    with pytest.raises(ModelError, match="not the one with which the run began"):
         job.run("-", [Passage("Cats nap.")])
 
 
@@ -200,3 +200,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(nfc, sentences, tmp_
                 worker.kill()
                 worker.wait()
     assert output == nfc("parse", *arguments, "--jobs", 1).stdout
+
+
+def test_a_malformed_scheduler_address_is_a_clear_error(nfc):
+    pytest.importorskip("distributed")
+    assert "check the address" in nfc("parse", "--scheduler", "tcp://127.0.0.1:port", status=1).stderr

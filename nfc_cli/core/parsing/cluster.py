@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from distributed import Client, Future, KilledWorker
+from distributed.comm import resolve_address
 
-from nfc_cli.core.errors import NfcError
+from nfc_cli.core.errors import ModelError, NfcError
 from nfc_cli.core.parsing.feed import Batch
 from nfc_cli.core.parsing.job import Job, Output
 
@@ -24,9 +25,10 @@ class ClusterRunner:
     batch_size = BATCH_SIZE
 
     def __init__(self, job: Job, address: str) -> None:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come back as errors of our own
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for failures that are reported here in one line
         self._job, self._address = job, address
         try:
+            resolve_address(address)  # given a malformed one, Client fails slowly and noisily
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise NfcError(f"no Dask scheduler answers ({error}); check the address", address) from None
@@ -83,6 +85,8 @@ class _Remote:
     def result(self) -> Output:
         try:
             return self.future.result()
+        except ModelError as error:
+            raise ModelError(f"on a worker: {error}", self.address) from None
         except KilledWorker:
             raise NfcError("one batch has killed several workers; give them more memory", self.address) from None
         except (CancelledError, OSError):

@@ -9,20 +9,33 @@ from nfc_cli.core.files import expand_folders, uncompressed_name
 
 
 def output_paths(arguments: Sequence[str], known: Collection[str], folder: Path, suffix: str) -> dict[str, Path]:
-    """Each input file's output. Subfolders below the one that all the arguments share are kept."""
-    homes = [os.path.abspath(path if os.path.isdir(path) else os.path.dirname(path)) for path in arguments]
-    root = os.path.commonpath(homes)
-    files = expand_folders(arguments, known)
-    inputs = set(map(os.path.realpath, files))
-    sources: dict[Path, str] = {}
-    for file in files:
+    """Each input file's output, named as it is below its argument or, if names clash, below all the arguments."""
+
+    def target(file: str, root: str) -> Path:
         name = uncompressed_name(os.path.relpath(file, root))
-        target = folder / f"{name.with_suffix('') if name.suffix.lower() in known else name}{suffix}"
+        return folder / f"{name.with_suffix('') if name.suffix.lower() in known else name}{suffix}"
+
+    homes = {
+        file: os.path.abspath(argument if os.path.isdir(argument) else os.path.dirname(argument))
+        for argument in arguments
+        for file in expand_folders([argument], known)
+    }
+    targets = {file: target(file, home) for file, home in homes.items()}
+    if len(set(targets.values())) < len(targets):
+        shared = os.path.commonpath(list(homes.values()))
+        targets = {file: target(file, shared) for file in homes}
+    _check_distinct(targets)
+    return targets
+
+
+def _check_distinct(targets: Mapping[str, Path]) -> None:
+    inputs = set(map(os.path.realpath, targets))
+    sources: dict[Path, str] = {}
+    for file, target in targets.items():
         if os.path.realpath(target) in inputs:
             raise InputError("this is both an input and an output; choose an --output-dir outside the input", target)
-        if os.path.abspath(sources.setdefault(target, file)) != os.path.abspath(file):
+        if sources.setdefault(target, file) != file:
             raise InputError(f"this and {sources[target]} would both be written to {target}; rename one", file)
-    return {file: target for target, file in sources.items()}
 
 
 def unfinished(targets: Mapping[str, Path]) -> list[str]:

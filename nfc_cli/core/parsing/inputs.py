@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import MAX_LINE_LENGTH, OverlongLine
 from nfc_cli.core.grammar.conllu import parse_conllu
 from nfc_cli.core.parsing.partial import Bracket
 from nfc_cli.core.text.sentences import split_sentences
+from nfc_cli.core.text.tokens import LANGUAGES
 from nfc_cli.core.trees.cleaning import clean_tree
 from nfc_cli.core.trees.reading import InvalidTreeHandler, numbered_trees
 
@@ -66,14 +68,15 @@ def conllu_passages(lines: Iterable[str], file: str) -> Iterator[Passage]:
         yield given_words([word.form for word in sentence.words], sentence.line)
 
 
-def text_passages(lines: Iterable[str], language: str) -> Iterator[Passage]:
+def text_passages(lines: Iterable[str], language: str | None) -> Iterator[Passage]:
     """The sentences of running text. The lines must keep their ends, for the offsets to be right."""
+    rules = language if language is not None and language in LANGUAGES else "en"
     for paragraph, line, offset in _paragraphs(lines):
         if paragraph is None:
             yield Passage("", line, offset, error=_LONG_PARAGRAPH)
             continue
         counted = 0
-        for start, end in split_sentences(paragraph, language):
+        for start, end in split_sentences(paragraph, rules):
             line += paragraph.count("\n", counted, start)
             counted = start
             yield Passage(paragraph[start:end], line, offset + start)
@@ -81,20 +84,19 @@ def text_passages(lines: Iterable[str], language: str) -> Iterator[Passage]:
 
 def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[str | None, int, int]]:
     """Each run of lines that are not blank, with its first line and offset. One that is too long is None."""
-    held: list[str] = []
-    first_line = start = position = 0  # first_line is 0 between paragraphs
-    too_long = False
-    for number, line in enumerate(lines, 1):
-        length = line.length if isinstance(line, OverlongLine) else len(line)
-        if isinstance(line, OverlongLine) or line.strip():
-            if not first_line:
+    held: list[str] | None = []  # None while the rest of a long paragraph is skipped
+    first_line = start = position = 0
+    for number, line in enumerate(chain(lines, [""]), 1):
+        is_overlong = isinstance(line, OverlongLine)
+        if not (is_overlong or line.strip()):
+            if held:
+                yield "".join(held), first_line, start
+            held = []
+        elif held is not None:
+            if not held:
                 first_line, start = number, position
-            too_long = isinstance(line, OverlongLine) or position - start + len(line.rstrip()) > MAX_LINE_LENGTH
-            if not too_long:
-                held.append(line)
-        elif first_line:
-            yield None if too_long else "".join(held), first_line, start
-            held, first_line = [], 0
-        position += length
-    if first_line:
-        yield None if too_long else "".join(held), first_line, start
+            held.append(line)
+            if is_overlong or position - start + len(line.rstrip()) > MAX_LINE_LENGTH:
+                held = None
+                yield None, first_line, start
+        position += line.length if isinstance(line, OverlongLine) else len(line)

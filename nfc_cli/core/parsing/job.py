@@ -48,7 +48,7 @@ class Job:
             if key not in _loaded:
                 model = open_model(self.model)
                 if fingerprint(model) != self.fingerprint:
-                    problem = "a worker has another model under this name, or another release of nfc; make them alike"
+                    problem = "the model or nfc's release is not the one with which the run began; make them alike"
                     raise ModelError(problem, self.model)
                 _loaded.clear()  # a cluster's workers outlive the run, so they keep only the latest
                 _loaded[key] = load_backend(model, self.device)

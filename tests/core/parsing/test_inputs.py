@@ -57,9 +57,9 @@ def test_output_names(tmp_path):
         paths = output_paths([str(tmp_path / file) for file in files], [".txt"], tmp_path / "out", ".trees")
         return [path.relative_to(tmp_path / "out") for path in paths.values()]
 
-    assert names("in/a.txt.gz", "in/wiki.00", "in/wiki.00") == [Path("a.trees"), Path("wiki.00.trees")]
+    assert names("in/a.txt.gz", "other/wiki.00", "other/wiki.00") == [Path("a.trees"), Path("wiki.00.trees")]
     assert names("in/AA/wiki", "in/AB/wiki") == [Path("AA/wiki.trees"), Path("AB/wiki.trees")]
     with pytest.raises(InputError, match="would both be written"):
         names("a.txt", "a.txt.gz")
     with pytest.raises(InputError, match="both an input and an output"):
-        names("a.txt", "out/a.trees")
+        names("out/a.txt", "out/a.trees")
