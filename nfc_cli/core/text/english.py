@@ -27,28 +27,54 @@ _WHOLE = """
     comin' doin' gettin' goin' lookin' nothin' sayin' somethin' talkin' tryin' ol'
 """
 
-_ABBREVIATION = rf"""(?:(?i:{any_of(_LEADING + _OTHER)})|{any_of(_CAPITALISED)}|[A-Zvp])\.(?!\.\.|[a-z]|[A-Z]\b)
-    | (?i:{any_of(_BEFORE_NUMBERS)})\.(?=[\s\d]) | {LETTER}{{1,6}}+\.(?=[,;])"""
+_ABBREVIATION = rf"""
+    (?:(?i:{any_of(_LEADING + _OTHER)}) | {any_of(_CAPITALISED)} | [A-Zvp]) \. (?!\.\.|[a-z]|[A-Z]\b)
+    | (?i:{any_of(_BEFORE_NUMBERS)}) \. (?=[\s\d])
+    | {LETTER}{{1,6}}+ \. (?=[,;])                     # a stop before a comma ends no sentence
+"""
 _CLITIC = rf"(?i:n['`]t|['`](?:s|m|d|ll|re|ve)){END}"
-_FIRST_OF_TWO = r"""(?i: can(?=not\b) | (?:gon|wan)(?=na\b) | (?:got|out)(?=ta\b) | (?:gim|lem)(?=me\b) | y'(?=all\b)
-    | (?:do|does|did|is|was|are|were|has|have|had|would|could|should|ca|wo|ai)(?=nt\b)
-    | (?:that|what|there|s?he)(?=s\b) | (?:you|they)(?=(?:re|ve|ll)\b) ) | [Ii](?=(?:m|ve)\b)"""
-_CLIPPED = r"(?<!\w)'(?:\d\ds?(?![\w']|[.,]\d)|(?i:em|tis|twas|til|cause|bout)(?![\w'])|n')"
+_FIRST_OF_TWO = r"""
+    (?i: can(?=not\b) | (?:gon|wan)(?=na\b) | (?:got|out)(?=ta\b) | (?:gim|lem)(?=me\b) | y'(?=all\b) )
+    # typed without the apostrophe
+    | (?i: (?:do|does|did|is|was|are|were|has|have|had|would|could|should|ca|wo|ai)(?=nt\b) )
+    | (?i: (?:that|what|there|s?he)(?=s\b) | (?:you|they)(?=(?:re|ve|ll)\b) ) | [Ii](?=(?:m|ve)\b)
+"""
+_CLIPPED = r"(?<!\w)' (?: \d\ds?(?![\w']|[.,]\d) | (?i:em|tis|twas|til|cause|bout)(?![\w']) | n' )"
 _UNIT = rf"(?:(?i:[ap]\.?m|k|[kmc]m|[km]g|ml|[kmg]b|[kmg]?hz|lbs?|oz|ft|mph|hrs?|mins?|yrs?|bn)|m){END}"
-_NUMBER = rf"""(?:1-)?(?:\d{{3}}[-/])?\d{{3}}-(?!\d\d00)\d{{4}}\b | \d{{5}}-\d{{4}}\b | \d{{1,4}}-\d\d?-\d{{2,4}}\b
-    | \d++'s\b | (?:^[-+]|(?<=\()[-+])?(?:\d++(?:[.,:/]\d++)++|(?<![\w.])\.\d++)(?:(?:st|nd|rd|th|s)\b)?
-    | (?:^|(?<=\())[-+]\d++ | \d++(?={_UNIT})"""
-_INSIDE_WORD = rf"""(?<={ALNUM})(?: _++(?={ALNUM}) | '(?={LETTER}) | (?<=[A-Z])&(?=[A-Z])
-    | (?<={LETTER})\*{{1,3}}(?=[a-z]) | \.(?=[a-z]|[A-Z]{{3}}\b) | (?<=\d)\.(?=\d)
-    | -(?={any_of(_SUFFIXES)}(?![\w-])) )"""
-_WORD = rf"""(?:(?<!\w-)(?i:{any_of(_PREFIXES)}-(?!(?:the|and|of|to)-)'?(?={ALNUM}))++)?
-    (?={ALNUM}) (?:{INITIALS}|(?:(?!{_CLITIC})(?:{ALNUM}|{_INSIDE_WORD}))++)"""
-_PUNCTUATION = r"""\.{3,}+ | [.!?]++ | <-++>? | [-=]{1,3}> | [<>]= | `` | '' | (?<!\w)\.(?:[a-z]{2,4}|NET)\b
-    | -++ | \*++ | =++ | _++ | \+++ | \#++ | <++ | >++ | ~++ | /++ | \$++ | §++ | \|++"""
+_SIGN = r"(?:(?:^|(?<=\())[-+])"
+_NUMBER = rf"""
+    (?:1-)? (?:\d{{3}}[-/])? \d{{3}}-(?!\d\d00)\d{{4}}\b  # 555-0142, but not the range 500-1200
+    | \d{{5}}-\d{{4}}\b                                # a ZIP code
+    | \d{{1,4}}-\d\d?-\d{{2,4}}\b                      # 2020-12-25
+    | \d++'s\b                                         # 1990's
+    | {_SIGN}? (?:\d++(?:[.,:/]\d++)++ | (?<![\w.])\.\d++) (?:(?:st|nd|rd|th|s)\b)?  # -2.5, 9:30, .5, 1,000th
+    | {_SIGN}\d++
+    | \d++(?={_UNIT})
+"""
+_INSIDE_WORD = rf"""(?<={ALNUM})(?:
+    _++(?={ALNUM})                                     # file_name
+    | '(?={LETTER})                                    # O'Neill
+    | (?<=[A-Z])&(?=[A-Z])                             # AT&T
+    | (?<={LETTER})\*{{1,3}}(?=[a-z])                  # d*rn
+    | \.(?=[a-z]|[A-Z]{{3}}\b) | (?<=\d)\.(?=\d)       # notes.txt, NOTES.TXT, v1.2
+    | -(?={any_of(_SUFFIXES)}(?![\w-]))
+)"""
+_WORD = rf"""
+    # In `over-the-counter` no part is a prefix.
+    (?: (?<!\w-) (?i:{any_of(_PREFIXES)}-(?!(?:the|and|of|to)-)'?(?={ALNUM}))++ )?
+    (?={ALNUM}) (?: {INITIALS} | (?:(?!{_CLITIC})(?:{ALNUM}|{_INSIDE_WORD}))++ )
+"""
+_PUNCTUATION = r"""
+    \.{3,}+ | [.!?]++ | <-++>? | [-=]{1,3}> | [<>]= | `` | ''
+    | -++ | \*++ | =++ | _++ | \+++ | \#++ | <++ | >++ | ~++ | /++ | \$++ | §++ | \|++
+"""
 
+# The first alternative that matches wins.
 _TOKEN = re.compile(
-    rf"""{ONLINE} | {_ABBREVIATION} | {INITIALS} | (?<=[\w.]){_CLITIC} | ^{_CLITIC}(?!') | {_FIRST_OF_TWO} | {_CLIPPED}
-    | (?i:{any_of(_WHOLE)}){END} | w/ | (?:US|HK|[AC])\$ | {_NUMBER} | {_WORD} | {_PUNCTUATION} | {SYMBOL}""",
+    rf"""{ONLINE} | {_ABBREVIATION} | {INITIALS}
+    | (?<=[\w.]){_CLITIC} | ^{_CLITIC}(?!') | {_FIRST_OF_TWO} | {_CLIPPED}
+    | (?i:{any_of(_WHOLE)}){END} | w/ | (?:US|HK|[AC])\$ | ^\.(?:[a-z]{{2,4}}|NET)\b
+    | {_NUMBER} | {_WORD} | {_PUNCTUATION} | {SYMBOL}""",
     re.VERBOSE,
 )
 _OPENERS = """

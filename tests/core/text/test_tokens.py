@@ -42,7 +42,7 @@ def words(text, scheme="en"):
         ("a well-known 54-year-old", "a well - known 54 - year - old"),
         ("e-mail the non-profit co-author", "e-mail the non-profit co-author"),
         ("over-the-counter, pre- and post-war", "over - the - counter , pre - and post-war"),
-        ("anti-U.S. views rose 2.5-fold on Sat., C# too", "anti-U.S. views rose 2.5 - fold on Sat. , C# too"),
+        ("anti-U.S. views rose 2.5-fold on Sat., .NET too", "anti-U.S. views rose 2.5 - fold on Sat. , .NET too"),
         ("the mid-'90s, Kafka-esque", "the mid-'90s , Kafka-esque"),
         ("Mr. J. R. Lee of Acme Inc., Calif., left.", "Mr. J. R. Lee of Acme Inc. , Calif. , left ."),
         ("the U.S. Army, e.g., at 5 p.m. today", "the U.S. Army , e.g. , at 5 p.m. today"),
