@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -153,11 +154,22 @@ class _Reader:
             return inputs.conllu_passages(lines(), file)
         if mode == "text":
             return inputs.text_passages(lines(keep_ends=True, skip_overlong=True), self._language)
-        passages = inputs.line_passages(lines(skip_overlong=True))
+        passages = inputs.line_passages(self._noting_lone_crs(lines(skip_overlong=True), file))
         return passages if mode else inputs.refusing_treebanks(passages, file)
 
     def _skip(self, error: InputError) -> None:
         self.skipped += 1
+        self._note(error)
+
+    def _noting_lone_crs(self, lines: Iterator[str], file: str) -> Iterator[str]:
+        """A file whose lines end in CR alone would silently become one sentence."""
+        for first in islice(lines, 1):
+            if "\r" in first.strip():
+                self._note(InputError("a CR is read as a space; if it should end a line, convert it to LF", file, 1))
+            yield first
+        yield from lines
+
+    def _note(self, error: InputError) -> None:
         if not self._quiet:
             click.echo(str(error), err=True)
 

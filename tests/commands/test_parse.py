@@ -72,6 +72,12 @@ def test_a_line_as_people_save_it_gives_the_same_tree(nfc, tmp_path):
     assert trees == trees[:1] * 4
 
 
+def test_only_lf_ends_a_line(nfc):
+    done = nfc("parse", stdin="Cats nap\rDogs bark\r")
+    assert leaves(done) == [["Cats", "nap", "Dogs", "bark"]]
+    assert done.stderr.startswith("<stdin>:1: a CR is read as a space")
+
+
 def test_awkward_text_keeps_its_offsets(nfc):
     lines = [
         "Bring the file(s) :) now",
@@ -145,7 +151,7 @@ def test_running_text(nfc):
     assert all(text[record["offset"] :].startswith(record["text"]) for record in found)
 
 
-def test_the_words_of_a_treebank(nfc, sample_data):
+def test_the_words_of_a_treebank(nfc):
     trees = "( (S (NP-SBJ (-NONE- *))\n  (VP (VB Go) (-LRB- -LRB-))))\n(S (VB stop)\n(S (VB wait))\n"
     assert "<stdin>:3: " in nfc("parse", "--input", "trees", stdin=trees, status=1).stderr
     done = nfc("parse", "--input", "trees", "--skip-invalid", stdin=trees)

@@ -21,6 +21,7 @@ COMMAND = [sys.executable, "-m", "nfc_cli", "parse"]
 PATIENCE = 120  # seconds; only a hang should ever reach it
 # Padding makes many batches out of little work for the network.
 PADDED = "Cats nap." + " " * 500
+RICH = ["--format", "jsonl", "--confidence", "--k-best", 2]
 
 
 @contextmanager
@@ -54,6 +55,12 @@ def first_worker(process):
     return wait_for(lambda: process.stdout.readline() and psutil.Process(process.pid).children())[0]
 
 
+def bytes_written(process):
+    if sys.platform != "linux":
+        pytest.skip("needs Linux's count of the bytes that a process has written")
+    return process.io_counters().write_chars
+
+
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -77,13 +84,24 @@ def test_a_line_is_answered_while_the_pipe_stays_open(mode, end):
         assert process.communicate(timeout=PATIENCE) == ("", "")
 
 
-def test_output_depends_neither_on_neighbours_nor_on_jobs(nfc, sentences):
-    rich = ["parse", "--format", "jsonl", "--confidence", "--k-best", 2]
-    alone = nfc(*rich, "--jobs", 1, stdin="\n".join(sentences)).stdout
-    assert nfc(*rich, "--jobs", 3, stdin="\n".join(sentences)).stdout == alone
-    backwards = nfc(*rich, stdin="\n".join(line.strip() for line in reversed(sentences))).stdout
-    for one, other in zip(alone.splitlines(), reversed(backwards.splitlines()), strict=True):
+def test_output_does_not_depend_on_neighbours(nfc, sentences):
+    forwards = nfc("parse", *RICH, "--jobs", 1, stdin="\n".join(sentences)).stdout
+    backwards = nfc("parse", *RICH, stdin="\n".join(line.strip() for line in reversed(sentences))).stdout
+    for one, other in zip(forwards.splitlines(), reversed(backwards.splitlines()), strict=True):
         assert one.partition('"tree"')[2] == other.partition('"tree"')[2] != ""
+
+
+def test_workers_give_the_same_bytes_in_the_same_order(nfc, sentences, tmp_path):
+    (file := tmp_path / "input.txt").write_text("\n".join(sentences * 2), "utf-8")
+    with started(file, *RICH, "--jobs", 3) as process:
+        # Unread output stalls the run, so it is still going when the workers have loaded the model.
+        output = ""
+        while len(workers := psutil.Process(process.pid).children()) < 2:
+            output += process.stdout.readline()
+            assert process.poll() is None
+        wait_for(lambda: all(map(bytes_written, workers)))
+        output += process.stdout.read()
+    assert output == nfc("parse", file, *RICH, "--jobs", 1).stdout
 
 
 def test_a_closed_pipe_ends_it_quietly():
@@ -110,9 +128,12 @@ def test_workers_end_when_their_parent_is_killed():
         assert process.stderr.read() == ""
 
 
-def test_a_dead_worker_is_a_clear_error():
+@pytest.mark.parametrize("answered", [0, 10_000], ids=["starting", "working"])
+def test_a_dead_worker_is_a_clear_error(answered):
     with endless("--jobs", 2) as process:
-        first_worker(process).kill()
+        worker = first_worker(process)
+        wait_for(lambda: process.stdout.buffer.read1() and bytes_written(worker) >= answered)
+        worker.kill()
         [error] = process.communicate(timeout=PATIENCE)[1].splitlines()
         assert process.returncode == 1 and "a worker process was killed by signal 9" in error
 

@@ -34,9 +34,9 @@ class Feed:
         # A daemon, since it may be waiting on a pipe when the program ends.
         threading.Thread(target=self._fill, args=(files, read), daemon=True).start()
 
-    def has_input(self) -> bool:
-        """Whether `take` would give a batch without waiting."""
-        return bool(self._batches)
+    def backlog(self) -> int:
+        """How many batches `take` would give without waiting."""
+        return len(self._batches)
 
     def take(self) -> Batch | None:
         """The next batch, full or not. None at the end of the input."""

@@ -22,17 +22,18 @@ class Runner(Protocol):
     def window(self) -> int:
         """How many batches may be under way, or waiting for an earlier one."""
 
-    def submit(self, batch: Batch, more_waiting: bool) -> Pending: ...
+    def submit(self, batch: Batch, backlog: int) -> Pending:
+        """Start on a batch, behind which `backlog` more are waiting."""
 
 
 def parse_stream(feed: Feed, runner: Runner) -> Iterator[tuple[Batch, Output]]:
     """Each batch with its output. It never waits for input while it owes an answer."""
     pending: deque[tuple[Batch, Pending]] = deque()
     while True:
-        if pending and (pending[0][1].done() or not feed.has_input() or len(pending) >= runner.window()):
+        if pending and (pending[0][1].done() or not feed.backlog() or len(pending) >= runner.window()):
             oldest, output = pending.popleft()
             yield oldest, output.result()
         elif batch := feed.take():
-            pending.append((batch, runner.submit(batch, feed.has_input())))
+            pending.append((batch, runner.submit(batch, feed.backlog())))
         else:
             return

@@ -9,69 +9,90 @@ import pickle
 import subprocess
 import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
+from itertools import chain
+from queue import SimpleQueue
 from typing import IO, Self
 
 from nfc_cli.core.errors import NfcError
-from nfc_cli.core.parsing.feed import Batch
+from nfc_cli.core.parsing.feed import READ_AHEAD, Batch
 from nfc_cli.core.parsing.job import Job, Output
 
 BATCH_SIZE = 4_000  # characters: about 30 sentences
-SOLO_BATCHES = 4  # until then, a worker would take longer to start than the work takes
+LONG_BACKLOG = READ_AHEAD - 2  # with less to do, a worker would take longer to start than the work takes
 QUEUED_PER_WORKER = 3
+
+Worker = subprocess.Popen[bytes]
+Task = tuple[Batch, Future[Output]]
 
 
 class LocalRunner:
-    """This process counts as one of the `jobs`: it parses whenever the workers have enough to do."""
+    """This process counts as one of the `jobs`: it parses whatever no worker is ready for."""
 
     batch_size = BATCH_SIZE
 
     def __init__(self, job: Job, jobs: int) -> None:
         job.backend()  # a broken model should fail now, with or without input
         self._job, self._jobs = job, jobs
-        self._threads = ThreadPoolExecutor(max(jobs - 1, 1))  # each minds one worker
-        self._own = threading.local()
-        self._workers: list[subprocess.Popen[bytes]] = []
-        self._closed = False
-        self._starting = threading.Lock()
+        self._minders: dict[Worker, threading.Thread] = {}
+        self._starts: list[Future[Output]] = []  # one a worker, done when it has loaded the model
         self._sent: list[Future[Output]] = []
+        self._queue: SimpleQueue[Task | None] = SimpleQueue()
         self._size_done_here = 0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._starting:
-            self._closed = True
-        for worker in self._workers:
+        for worker in self._minders:
             worker.kill()
-        self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers:
+            self._queue.put(None)
+        for worker, minder in self._minders.items():
+            minder.join()
             worker.communicate()
 
     def window(self) -> int:
         return 4 * QUEUED_PER_WORKER * self._jobs
 
-    def submit(self, batch: Batch, more_waiting: bool) -> Future[Output]:
-        self._sent = [output for output in self._sent if not output.done()]
-        if more_waiting and len(self._sent) < self._room():
-            self._sent.append(self._threads.submit(self._ask_worker, batch))
-            return self._sent[-1]
-        here: Future[Output] = Future()
-        here.set_result(self._job.run(batch.file, batch.passages))
-        self._size_done_here += batch.size if more_waiting else 0
-        return here
+    def submit(self, batch: Batch, backlog: int) -> Future[Output]:
+        output: Future[Output] = Future()
+        ready = [start.result() for start in self._starts if start.done()]  # raises if one failed to start
+        self._sent = [sent for sent in self._sent if not sent.done()]
+        if len(self._sent) < len(ready) * min(QUEUED_PER_WORKER, backlog):
+            self._sent.append(output)
+            self._queue.put((batch, output))
+            return output
+        if backlog >= LONG_BACKLOG:
+            # Their number doubles with each batch left to this process, so that a short job starts few.
+            while len(self._minders) < min(self._jobs - 1, 2 ** min(self._size_done_here // BATCH_SIZE, 20)):
+                self._start_worker(batch.file)
+            self._size_done_here += batch.size
+        output.set_result(self._job.run(batch.file, batch.passages))
+        return output
 
-    def _room(self) -> int:
-        """How many batches the workers may hold. It doubles with each that this process parses from a backlog."""
-        doublings = self._size_done_here // BATCH_SIZE - SOLO_BATCHES
-        return 0 if doublings < 0 else min(QUEUED_PER_WORKER * (self._jobs - 1), 1 << min(doublings, 20))
+    def _start_worker(self, file: str) -> None:
+        worker = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            process_group=0,  # Ctrl-C is for the parent alone
+        )
+        self._starts.append(Future())
+        minder = threading.Thread(target=self._mind, args=(worker, (Batch(file), self._starts[-1])), daemon=True)
+        minder.start()
+        self._minders[worker] = minder
 
-    def _ask_worker(self, batch: Batch) -> Output:
-        if not hasattr(self._own, "worker"):
-            self._own.worker = self._start_worker()
-        worker = self._own.worker
+    def _mind(self, worker: Worker, warm_up: Task) -> None:
+        for batch, output in chain([warm_up], iter(self._queue.get, None)):
+            try:
+                output.set_result(self._ask(worker, batch))
+            except Exception as error:  # raised again by whoever waits for the output
+                output.set_exception(error)
+
+    def _ask(self, worker: Worker, batch: Batch) -> Output:
+        assert worker.stdin and worker.stdout
         try:
             _send((self._job, batch.file, batch.passages), worker.stdin)
             answer = pickle.load(worker.stdout)
@@ -83,21 +104,6 @@ class LocalRunner:
         if isinstance(answer, NfcError):
             raise answer
         return answer
-
-    def _start_worker(self) -> subprocess.Popen[bytes]:
-        with self._starting:
-            if self._closed:
-                raise NfcError("parsing was stopped")
-            self._workers.append(
-                subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                    process_group=0,  # Ctrl-C is for the parent alone
-                )
-            )
-            return self._workers[-1]
 
 
 def _send(message: object, pipe: IO[bytes]) -> None:
