@@ -14,7 +14,7 @@ FORMATS = click.Choice(["table", "tsv", "json"])
 _PICTURES = (".png", ".svg", ".pdf")
 
 
-def _sizes(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, ...]:
+def ngram_sizes(text: str) -> tuple[int, ...]:
     try:
         return checked_sizes(int(size) for size in text.split(","))
     except ValueError:
@@ -22,7 +22,7 @@ def _sizes(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 
 
 def ngram_option(default: str, text: str) -> Callable[[Command], Command]:
-    return click.option("--ngram", "sizes", default=default, callback=_sizes, metavar="N[,N]", help=text)
+    return click.option("--ngram", "sizes", default=default, type=ngram_sizes, metavar="N[,N]", help=text)
 
 
 def _picture(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:

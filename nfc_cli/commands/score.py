@@ -44,7 +44,7 @@ class _Breakdowns(click.Choice):
 @click.option("--ignore-label", "ignored", multiple=True, metavar="LABEL", help="Score no such bracket. Repeatable.")
 @click.option("--by", multiple=True, type=_Breakdowns(list(TABLES)), help="Add a breakdown. Repeatable.")
 @ngram_option("2,3", "Pattern sizes, for --by pattern.")
-@click.option("--top", default=15, type=click.IntRange(min=1), help="Confusions and patterns in a table for people.")
+@click.option("--top", default=15, type=click.IntRange(min=1), help="Confusions and patterns to list in a table.")
 @plot_option("Also plot the scores")
 @click.option("--html", type=click.Path(dir_okay=False), help="Also write a page that draws the worst sentences.")
 @click.option("--worst", default=20, type=click.IntRange(min=1), help="Sentences that the page draws for each TEST.")

@@ -23,7 +23,9 @@ def write_patterns(
         more = {name: {"examples": examples[name]} if examples else {} for name in listed}
         write_json([{"pattern": name, "count": count, **more[name]} for name, count in listed.items()], stream)
     elif form == "tsv":
-        rows = [(name, count, *([" | ".join(examples[name])] if examples else ())) for name, count in listed.items()]
+        rows: list[tuple[Cell, ...]] = list(listed.items())
+        if examples:
+            rows = [(name, count, " | ".join(examples[name])) for name, count in listed.items()]
         write_table(Table(["pattern", "count"] + ["examples"] * (examples is not None), rows), stream, form)
     else:
         write_table(_pattern_table(listed, every_count, examples), stream)
@@ -62,7 +64,7 @@ def write_consistency(consistency: Consistency, stream: TextIO, form: str) -> No
         names = {"labels": labels, "patterns": list(patterns), "counts": list(patterns.values())}
         write_json({**names, "matrix": consistency.matrix()}, stream)
     elif form == "tsv":
-        rows = [(label, *cells) for label, cells in zip(labels, consistency.matrix(), strict=True)]
+        rows: list[list[Cell]] = [[label, *cells] for label, cells in zip(labels, consistency.matrix(), strict=True)]
         write_table(Table(["label", *patterns], rows), stream, form)
     else:
         write_table(_consistency_table(consistency), stream)

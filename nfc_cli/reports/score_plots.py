@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from nfc_cli.core.files import PathName
+from nfc_cli.core.scoring.breakdowns import LENGTH_GROUPS
 from nfc_cli.core.scoring.results import Scores, SystemScore
 from nfc_cli.reports.names import short_names
 from nfc_cli.reports.plots import COLOURS, caption, saved_figure
@@ -78,14 +79,10 @@ def _plot_bars(table: str, key: str, title: str, unit: str, axes: Axes, systems:
 
 def _plot_by_length(axes: Axes, systems: Systems) -> None:
     curves = [_f1_by(system, "length", "length") for system in systems]
-    groups = sorted({group for curve in curves for group in curve if not group.startswith("<=")}, key=_shortest)
+    groups = [group for group in LENGTH_GROUPS if any(group in curve for curve in curves)]
     _lines(axes, [{place: curve[group] for place, group in enumerate(groups) if group in curve} for curve in curves])
-    axes.set_xticks(range(len(groups)), groups)
+    axes.set_xticks(range(len(groups)), [group.replace(" to ", "–") for group in groups])
     axes.set(title="F1 by sentence length", xlabel="words")
-
-
-def _shortest(group: str) -> int:
-    return int(group.rstrip("+").partition("-")[0])
 
 
 def _plot_by_span(axes: Axes, systems: Systems) -> None:

@@ -63,7 +63,7 @@ def test_the_breakdowns(figures):
         "ADJP": (0, 0, 1),
     }
     assert system["by_confusion"] == [{"gold_label": "ADVP", "test_label": "ADJP", "count": 1}]
-    assert [(row["length"], row["sentences"]) for row in system["by_length"]] == [("1-10", 3), ("<=40", 3)]
+    assert [(row["length"], row["sentences"]) for row in system["by_length"]] == [("1 to 10", 3), ("<=40", 3)]
     assert [counts(row) for row in system["by_span"] if row["min_length"] == 4] == [(2, 2, 3)]
     assert [(row["n"], *counts(row)) for row in system["by_pattern"]] == [(2, 6, 8, 8), (3, 0, 1, 0)]
     assert [counts(row) for row in system["by_sentence"]] == [(4, 4, 4), (6, 6, 7), (3, 4, 4)]

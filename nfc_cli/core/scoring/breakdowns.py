@@ -30,7 +30,7 @@ KEYS = {
     "pattern_name": ("pattern",),
     "sentence": ("sentence",),
 }
-_LENGTH_GROUPS = ("1-10", "11-20", "21-30", "31-40", "41-50", "51+")
+LENGTH_GROUPS = ("1 to 10", "11 to 20", "21 to 30", "31 to 40", "41 to 50", "51+")  # a spreadsheet reads 1-10 as a date
 _MIN_LENGTHS = (*range(1, 11), 15, 20, 25, 30, 40, 50)
 
 Tables = dict[str, list[Record]]
@@ -126,9 +126,9 @@ class _ByLength:
 
     def tables(self) -> Tables:
         short = f"<={self._cutoff}"
-        groups = dict.fromkeys((*_LENGTH_GROUPS, short), BracketCounts())
+        groups = dict.fromkeys((*LENGTH_GROUPS, short), BracketCounts())
         for length, counts in self._counts.items():
-            groups[_LENGTH_GROUPS[min((length - 1) // 10, len(_LENGTH_GROUPS) - 1)]] += counts
+            groups[LENGTH_GROUPS[min((length - 1) // 10, len(LENGTH_GROUPS) - 1)]] += counts
             if length <= self._cutoff:
                 groups[short] += counts
         rows = [

@@ -33,7 +33,7 @@ class BracketCounts(NamedTuple):
     crossed_at_most_twice: int = 0
 
     def __add__(self, other: "BracketCounts") -> "BracketCounts":  # type: ignore[override]
-        return self._make(map(add, self, other))
+        return BracketCounts(*map(add, self, other))
 
     @property
     def recall(self) -> float:

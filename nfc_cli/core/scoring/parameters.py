@@ -104,7 +104,8 @@ def apply_lines(
             raise InputError(f"{key} needs a whole number, not {values[0][:40]!r}", file, number)
         elif key != "DEBUG":
             changes[_KEYS[key]] = int(values[0]) != 0 if key == "LABELED" else int(values[0])
-    return replace(parameters, **{name: tuple(new) if isinstance(new, list) else new for name, new in changes.items()})
+    changes |= {field: tuple(values) for field, values in changes.items() if isinstance(values, list)}
+    return replace(parameters, **changes)
 
 
 def _complaint(key: str, values: list[str]) -> str:

@@ -55,7 +55,7 @@ class WorstSentences:
             line,
             comparison.counts,
             self._marked(gold, ours, comparison.missed, [position for position, _ in mistagged]),
-            test and self._marked(test, theirs, comparison.spurious, [position for _, position in mistagged]),
+            self._marked(test, theirs, comparison.spurious, [position for _, position in mistagged]) if test else None,
         )
 
     def _marked(self, tree: Tree, weights: Weights, wrong: Sequence[Phrase], words: list[int]) -> MarkedTree:
