@@ -86,7 +86,7 @@ def _list_languages(context: click.Context, _option: click.Parameter, wanted: bo
 @click.option(
     "--top",
     type=click.IntRange(1),
-    help=f"Rules for each question.  [default: {DEFAULT_TOP}, of which a table shows the first significant ones]",
+    help=f"Rules for each question.  [default: {DEFAULT_TOP}, of which a table shows the first informative ones]",
 )
 @click.option(
     "--resamples", type=click.IntRange(0), default=DEFAULT_RESAMPLES, help="Half-samples for stability; 0 for none."

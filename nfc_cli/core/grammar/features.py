@@ -13,6 +13,8 @@ from nfc_cli.core.grammar.treebank import OWN_LAYERS, Mask, without_layer
 UPOS_GROUPS = (("NOUN", "PROPN"), ("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
 CLOSED_CLASSES = ("AUX", "ADP", "PRON", "DET", "SCONJ", "CCONJ", "PART")
 FREQUENT_LEMMAS = 50
+# Punctuation explains nothing, and "a single word" would only take the place of "a pronoun".
+_UNINFORMATIVE = {("upos", "PUNCT"), ("rel_synt", "punct"), ("length", "1")}
 # A target that uses the key is given away by these attributes of the same word.
 _GIVEN_AWAY_BY = {
     "upos": ("upos", "in_upos", "lemma"),
@@ -70,7 +72,7 @@ def _candidates(instances: Dependencies, node: str, support: int, with_length: b
 
     for attribute in attributes:
         for value, count in treebank.column(attribute)[words].counts().items():
-            if count >= support and value not in ("PUNCT", "punct"):
+            if count >= support and (attribute, value) not in _UNINFORMATIVE:
                 yield Atom(node, attribute, (value,))
 
     lemmas = treebank.column("lemma")[words]

@@ -1,7 +1,7 @@
 """From the path to a list that can be read: idle atoms dropped, repeats folded, and rules nested."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -12,7 +12,6 @@ from nfc_cli.core.grammar.features import Features
 from nfc_cli.core.grammar.lasso import Pattern, Step
 from nfc_cli.core.grammar.statistics import (
     MIN_CASES,
-    SIGNIFICANT_LOG10_P,
     Counts,
     g_statistic,
     log10_p,
@@ -21,6 +20,8 @@ from nfc_cli.core.grammar.statistics import (
 from nfc_cli.core.grammar.treebank import Indices, Mask
 
 OVERLAP = 0.9
+_LEAST_ODDS_RATIO = 1.75
+_SIGNIFICANT_LOG10_P = math.log10(0.05)
 _IDLE_LOG10_P = math.log10(0.01)
 
 
@@ -69,7 +70,7 @@ class Place:
     """`parent` indexes the entry that this one refines."""
 
     parent: int | None
-    significant: bool
+    informative: bool
 
 
 def bit_set(mask: Mask) -> int:
@@ -81,17 +82,16 @@ def overlaps(first: int, second: int) -> bool:
     return (first & second).bit_count() >= OVERLAP * (first | second).bit_count()
 
 
-def entries_of(path: Iterable[Step], sets: InstanceSets) -> list[Entry]:
+def entries_of(path: Iterable[Step], sets: InstanceSets) -> Iterator[Entry]:
     """Patterns in order of entry, each without the atoms that make no difference to its rate."""
-    first_seen: dict[Pattern, tuple[float, float]] = {}
+    entered: set[Pattern] = set()
+    given: set[Pattern] = set()
     for step in path:
         for pattern, weight in step.weights.items():
-            first_seen.setdefault(pattern, (step.penalty, weight))
-    entries: dict[Pattern, Entry] = {}
-    for pattern, (penalty, weight) in first_seen.items():
-        pruned = _without_idle_atoms(pattern, sets)
-        entries.setdefault(pruned, Entry(pruned, sets.of(pruned), penalty, weight))
-    return list(entries.values())
+            if pattern not in entered and (pruned := _without_idle_atoms(pattern, sets)) not in given:
+                given.add(pruned)
+                yield Entry(pruned, sets.of(pruned), step.penalty, weight)
+        entered.update(step.weights)
 
 
 def _without_idle_atoms(pattern: Pattern, sets: InstanceSets) -> Pattern:
@@ -109,8 +109,8 @@ def _without_idle_atoms(pattern: Pattern, sets: InstanceSets) -> Pattern:
     return pattern
 
 
-def fold(entries: Sequence[Entry], features: Features, sets: InstanceSets) -> list[Entry]:
-    """Entries that overlap become one, at the earlier rank and in the simpler wording, until no two overlap."""
+def fold(entries: Iterable[Entry], features: Features, sets: InstanceSets, enough: int) -> list[Entry]:
+    """Entries that overlap become one, at the earlier rank and in the simpler wording. Stops when it has `enough`."""
     kept: list[Entry] = []
     for entry in entries:
         repeated = [index for index, earlier in enumerate(kept) if overlaps(earlier.members, entry.members)]
@@ -118,6 +118,8 @@ def fold(entries: Sequence[Entry], features: Features, sets: InstanceSets) -> li
             # The exact complement of a rule only says the same thing the other way round.
             if all((earlier.members ^ entry.members).bit_count() < sets.scope.n for earlier in kept):
                 kept.append(entry)
+            if len(kept) == enough:
+                break
             continue
         earlier = kept[repeated[0]]
         # A wording that would overlap a second rule is not taken, however simple.
@@ -129,10 +131,10 @@ def fold(entries: Sequence[Entry], features: Features, sets: InstanceSets) -> li
 
 
 def nest(entries: Sequence[Entry], sets: InstanceSets, log10_candidates: float) -> list[Place]:
-    """Put each entry under the narrowest significant one before it that holds nearly all of its instances.
+    """Put each entry under the narrowest informative one before it that holds nearly all of its instances.
 
-    An entry is significant if it has enough cases and, for all the candidates tried, it differs from the rest of that
-    parent (or of the scope) and says something that the significant entries before it do not, taken together.
+    An entry is informative if it has enough cases, clearly changes the odds of that parent (or of the
+    scope), and, for all the candidates tried, adds significantly to the informative entries before it.
     """
     places: list[Place] = []
     counts = [sets.counts(entry.members) for entry in entries]
@@ -142,16 +144,22 @@ def nest(entries: Sequence[Entry], sets: InstanceSets, log10_candidates: float) 
         holders = [
             index
             for index, place in enumerate(places)
-            if place.significant and (entries[index].members & entry.members).bit_count() >= OVERLAP * own.n
+            if place.informative and (entries[index].members & entry.members).bit_count() >= OVERLAP * own.n
         ]
         parent = min(holders, key=lambda index: counts[index].n, default=None)
+        context = sets.scope if parent is None else counts[parent]
         rest = sets.scope - own if parent is None else sets.counts(entries[parent].members & ~entry.members)
         inside = sets.mask(entry.members)
-        doubt = max(log10_p_of_difference(own, rest), _log10_p_within(strata, inside, outcome))
-        places.append(Place(parent, own.n >= MIN_CASES and doubt + log10_candidates < SIGNIFICANT_LOG10_P))
-        if places[-1].significant:
+        doubt = max(log10_p_of_difference(own, rest), _log10_p_within(strata, inside, outcome)) + log10_candidates
+        strong = own.n >= MIN_CASES and abs(math.log(_odds(own) / _odds(context))) >= math.log(_LEAST_ODDS_RATIO)
+        places.append(Place(parent, strong and doubt < _SIGNIFICANT_LOG10_P))
+        if places[-1].informative:
             strata = np.unique(2 * strata + inside, return_inverse=True)[1]
     return places
+
+
+def _odds(counts: Counts) -> float:
+    return (counts.k + 0.5) / (counts.n - counts.k + 0.5)
 
 
 def _log10_p_within(strata: Indices, inside: Mask, outcome: Mask) -> float:

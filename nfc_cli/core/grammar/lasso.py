@@ -68,9 +68,11 @@ def matched(matrix: Mask, pattern: Pattern) -> Mask:
     return np.logical_and.reduce(matrix[list(pattern)])
 
 
-def lasso_path(matrix: Mask, outcome: Mask, degree: int, precision: Precision = EXACT) -> Iterator[Step]:
-    """Fit conjunctions of up to `degree` rows of `matrix` (atoms by instances), at ever lower penalties."""
-    last, atoms = last_penalty(len(outcome)), np.arange(len(matrix))
+def lasso_path(
+    matrix: Mask, outcome: Mask, degree: int, precision: Precision = EXACT, floor: float = 0
+) -> Iterator[Step]:
+    """Fit conjunctions of up to `degree` rows of `matrix` (atoms by instances), at penalties down to `floor`."""
+    last, atoms = max(floor, last_penalty(len(outcome))), np.arange(len(matrix))
     atom_with_key = {_key(matrix[atom]): (atom,) for atom in reversed(range(len(matrix)))}
     working: dict[bytes, Pattern] = {}
 

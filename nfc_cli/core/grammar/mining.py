@@ -18,10 +18,10 @@ from nfc_cli.core.grammar.lasso import lasso_path
 from nfc_cli.core.grammar.overview import inventory, overview_rows, unknown_names, usage_note
 from nfc_cli.core.grammar.questions import MIN_INSTANCES, question, questions
 from nfc_cli.core.grammar.results import Answer, Comparison, Finding, Grammar, Measure, Rule, Source
-from nfc_cli.core.grammar.settings import Progress, Settings, no_progress
-from nfc_cli.core.grammar.statistics import SIGNIFICANT_LOG10_P, percent
+from nfc_cli.core.grammar.settings import DEFAULT_TOP, Progress, Settings, no_progress
+from nfc_cli.core.grammar.statistics import percent
 from nfc_cli.core.grammar.treebank import Treebank
-from nfc_cli.core.grammar.wording import describe_rule, outcome_name, summarise
+from nfc_cli.core.grammar.wording import describe_rule, outcome_name, summarise, summarise_few
 
 EXAMPLES = 3
 COUNTER_EXAMPLES = 2
@@ -51,6 +51,8 @@ def mine(treebanks: Sequence[tuple[Source, Treebank]], settings: Settings, progr
         ]
         answers.append(_Study(inquiry, elsewhere, settings, advance).answer(dependencies))
         done += inquiry.scope.n
+    if len(answers) == 1 and answers[0].status == "constant":
+        answers[0] = replace(answers[0], notes=(*answers[0].notes, inventory(dependencies.treebank)))
     return Grammar(source=source, against=tuple(other for other, _ in others), questions=tuple(answers))
 
 
@@ -93,35 +95,36 @@ class _Study:
         if not scope.n:
             return replace(answer, status="no instances")
         if scope.n < MIN_INSTANCES:
-            summary = f"There are too few cases to support rules: {scope.n}, of which {scope.k} show {answer.target}."
-            return replace(answer, status="too few", summary=summary)
+            return replace(answer, status="too few", summary=summarise_few(asked, whole))
         if scope.k in (0, scope.n):
-            constant = f"The target is constant, so there is nothing to explain. {inventory(inquiry.treebank)}"
-            return replace(answer, status="constant", notes=(*answer.notes, constant))
+            summary = f"{answer.summary} The target is constant, so there is nothing to explain."
+            return replace(answer, status="constant", summary=summary)
         return answer if self.settings.patterns else replace(answer, rules=tuple(self._mined_rules()))
 
     def _given_rules(self) -> Iterator[Rule]:
         for rank, pattern in enumerate(self.settings.patterns, 1):
             finding = self._finding(pattern)
             adjusted = _adjusted(finding, math.log10(len(self.settings.patterns)))
-            significant = adjusted is not None and adjusted < SIGNIFICANT_LOG10_P
-            yield Rule(**vars(finding), rank=rank, log10_p_adjusted=adjusted, significant=significant)
+            yield Rule(**vars(finding), rank=rank, log10_p_adjusted=adjusted)
 
     def _mined_rules(self) -> Iterator[Rule]:
         inquiry, degree, resamples = self.inquiry, self.settings.degree, self.settings.resamples
         self.advance(inquiry, 0)
         features = extract_features(inquiry.instances, inquiry.question.outcome)
         sets = hierarchy.InstanceSets(features, inquiry.outcome)
-        entries = hierarchy.entries_of(lasso_path(features.matrix, inquiry.outcome, degree), sets)
-        entries = hierarchy.fold(entries, features, sets)[: self.settings.top]
+        found = hierarchy.entries_of(lasso_path(features.matrix, inquiry.outcome, degree), sets)
+        # A smaller `top` only shortens the list: the search, and so the stability, stay the same.
+        entries = hierarchy.fold(found, features, sets, max(self.settings.top, DEFAULT_TOP))
         if not entries:
             return
+        halves = trust.reruns(inquiry, features, sets, degree, entries[-1].penalty)
+        entries = entries[: self.settings.top]
         log10_candidates = math.log10(sum(math.comb(len(features.atoms), size + 1) for size in range(degree)))
         places = hierarchy.nest(entries, sets, log10_candidates)
 
         reruns: list[trust.Rerun] = []
         wanted = max(resamples, 1)  # even without stability, one half gives the held-out precision
-        for rerun in islice(trust.reruns(features, inquiry.outcome, sets, inquiry.sentences, degree), wanted):
+        for rerun in islice(halves, wanted):
             reruns.append(rerun)
             self.advance(inquiry, len(reruns) / wanted)
 
@@ -134,7 +137,7 @@ class _Study:
                 **vars(finding),
                 rank=rank,
                 log10_p_adjusted=_adjusted(finding, log10_candidates),
-                significant=place.significant,
+                informative=place.informative,
                 refines=None if place.parent is None else place.parent + 1,
                 stability=round(len(finders) / resamples, 3) if resamples else None,
                 held_out_precision=percent(hits / unseen.n) if unseen.n else None,

@@ -12,6 +12,7 @@ from nfc_cli.core.grammar.treebank import OWN_LAYERS, Treebank
 from nfc_cli.core.grammar.wording import WORD_CLASSES, relation_name
 
 _CLASSES = {"nominal": NOMINALS, "verb": ("AUX", "VERB")}
+_CATCH_ALLS = ("mod", "udep")  # SUD leaves it to the word class to say what these are
 _UNIFORM = 0.85
 _LISTED = 20
 
@@ -27,21 +28,21 @@ def overview_rows(inquiry: Inquiry) -> list[tuple[str, Expression]]:
         inside = inquiry.instances.where(inquiry.instances.matches((atom,)))
         name = relation_name(value) or WORD_CLASSES.get(value, value)
         if question.feature:
-            rows += [(label, (atom, *rest)) for label, rest in _agreement_rows(inside, name)]
+            rows += [(label, (atom, *rest)) for label, rest in _agreement_rows(inside, name, value in _CATCH_ALLS)]
         elif question.is_order and len(counts := inside.column("dep", "upos").counts()) > 1:
             tags = _frequent(counts)
-            split = [(f"{name}: {WORD_CLASSES.get(tag, tag)}", (atom, Atom("dep", "upos", (tag,)))) for tag in tags]
+            split = [(f"{name} ({tag})", (atom, Atom("dep", "upos", (tag,)))) for tag in tags]
             rows += split if len(split) > 1 else [(name, (atom,))]
         else:
             rows.append((name, (atom,)))
     return sorted(rows, key=lambda row: -int(inquiry.instances.matches(row[1]).sum()))
 
 
-def _agreement_rows(instances: Dependencies, name: str) -> Iterator[tuple[str, Expression]]:
+def _agreement_rows(instances: Dependencies, name: str, mixed: bool) -> Iterator[tuple[str, Expression]]:
     for governor, gov_atom, _ in _word_classes(instances, "gov"):
         inside = instances.where(instances.matches((gov_atom,)))
         dependents = _word_classes(inside, "dep")
-        if not dependents or dependents[0][2] >= _UNIFORM * len(inside):
+        if not dependents or (dependents[0][2] >= _UNIFORM * len(inside) and not mixed):
             yield f"{name} – {governor}", (gov_atom,)
         else:
             yield from ((f"{name} ({word}) – {governor}", (atom, gov_atom)) for word, atom, _ in dependents)

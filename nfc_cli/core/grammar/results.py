@@ -11,7 +11,7 @@ Verdict = Literal["categorical", "tendency", "chance", "too few"]
 _RULE_COLUMNS = (
     *("rank", "pattern", "decision", "n", "k", "coverage", "precision", "verdict", "stability", "refines", "rate"),
     *("precision_low", "precision_high", "held_out_precision", "kappa", "chance_rate", "lambda", "weight", "g"),
-    *("log10_p", "log10_p_adjusted", "phi", "significant", "description", "grew"),
+    *("log10_p", "log10_p_adjusted", "phi", "informative", "description", "grew"),
 )
 
 
@@ -95,7 +95,7 @@ class Rule(Finding):
 
     rank: int
     log10_p_adjusted: float | None
-    significant: bool
+    informative: bool | None = None
     refines: int | None = None
     stability: float | None = None
     held_out_precision: float | None = None

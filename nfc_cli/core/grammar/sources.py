@@ -61,7 +61,7 @@ SAMPLE = Location(
     (str(Path(__file__).with_name("fr_sample.conllu")),),
     licence="MIT",
     sample=True,
-    notes=("This is nfc's small, model-labelled sample: it shows the method, and is no evidence about French.",),
+    notes=("The sample is model-labelled: it shows the method, not facts of French.",),
 )
 
 
@@ -113,10 +113,10 @@ class Finder:
         try:
             folder = cached_folder(wanted, self.progress)
         except DownloadError as error:
-            ways = f"unpack it into a folder and name that with --treebank-dir, or set {URL_VARIABLE} to a mirror"
+            ways = f"unpack it under a folder given as --treebank-dir, or set {URL_VARIABLE} to a mirror"
             if or_sample and str(wanted) == _SAMPLED:
-                notice = f"{error}. For real results, run this again online, or {ways}."
-                return replace(SAMPLE, notes=(*SAMPLE.notes, notice))
+                notice = f"{error}, so the sample stands in. To use the real one, run this again online; or {ways}."
+                return replace(SAMPLE, notes=(notice, *SAMPLE.notes))
             sample = "; --sample runs on a small French sample" if wanted.language == "French" else ""
             raise DownloadError(f"{error}; give its CoNLL-U files, {ways}{sample}") from None
         return replace(self._folder(folder), name=str(wanted), encoding="utf-8", release=wanted.release or RELEASE)

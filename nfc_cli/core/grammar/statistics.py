@@ -10,7 +10,6 @@ from nfc_cli.core.grammar.results import Measure, Verdict
 MIN_CASES = 20
 CATEGORICAL = 0.95
 CHANCE_KAPPA = 0.2
-SIGNIFICANT_LOG10_P = math.log10(0.05)
 _Z = 1.959964  # 95% of a normal distribution
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from nfc_cli.core.grammar.features import Features
 from nfc_cli.core.grammar.hierarchy import Entry, InstanceSets, bit_set, entries_of, overlaps
+from nfc_cli.core.grammar.inquiry import Inquiry
 from nfc_cli.core.grammar.lasso import ROUGH, lasso_path
 from nfc_cli.core.grammar.statistics import Counts
-from nfc_cli.core.grammar.treebank import Indices, Mask
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +24,20 @@ class Rerun:
         return any(overlaps(members, picked) for picked in self.picked)
 
 
-def reruns(features: Features, outcome: Mask, sets: InstanceSets, sentences: Indices, degree: int) -> Iterator[Rerun]:
-    """Endless searches on seeded half-samples, each followed by the other half. `sentences` has one id an instance."""
-    distinct, sentence_of = np.unique(sentences, return_inverse=True)
+def reruns(inquiry: Inquiry, features: Features, sets: InstanceSets, degree: int, deepest: float) -> Iterator[Rerun]:
+    """Endless searches on seeded half-samples, each followed by its other half.
+
+    They go a little past the penalty `deepest`, so that the last rules have a fair chance to come back.
+    """
+    distinct, sentence_of = np.unique(inquiry.sentences, return_inverse=True)
     generator = np.random.default_rng(0)
     while True:
         first = (generator.permutation(len(distinct)) % 2 == 0)[sentence_of]
         for half in (first, ~first):
-            bits, picked = bit_set(half), []
-            if half.any():
-                path = lasso_path(features.matrix.compress(half, axis=1), outcome[half], degree, ROUGH)
-                picked = entries_of(path, sets.within(bits))
-            yield Rerun(tuple(entry.members for entry in picked), bits)
+            matrix, outcome = features.matrix.compress(half, axis=1), inquiry.outcome[half]
+            path = lasso_path(matrix, outcome, degree, ROUGH, deepest * ROUGH.ratio) if len(outcome) else ()
+            bits = bit_set(half)
+            yield Rerun(tuple(entry.members for entry in entries_of(path, sets.within(bits))), bits)
 
 
 def held_out(entry: Entry, finders: Sequence[Rerun], sets: InstanceSets) -> Counts:

@@ -68,10 +68,21 @@ def summarise(question: Question, measure: Measure) -> str:
     if question.feature:
         chance = f"chance alone would give {percentage(measure.chance_rate)}"
         return f"The two words agree in {question.feature} in {percentage(rate)} of {cases}; {chance}."
-    yes = rate >= 50 or not question.is_order
-    share = rate if yes else 100 - rate
-    adverb = _adverb(share, measure) if question.is_order else ""
-    return f"{_sentence_case(_statement(question, yes, adverb))}: {percentage(share)} of {cases}."
+    if question.target.kind == "case":
+        return f"Of the {measure.n:,} nominals that carry Case, {percentage(rate)} are {question.target.argument}."
+    if not question.is_order:
+        return f"In {percentage(rate)} of {cases}, {_conditions(question, question.outcome)}."
+    share = max(rate, 100 - rate)
+    if adverb := _adverb(share, measure):
+        return f"T{_statement(question, rate >= 50, adverb)[1:]}: {percentage(share)} of {cases}."
+    return f"Both orders are common: {_statement(question, rate >= 50)} in {percentage(share)} of {cases}."
+
+
+def summarise_few(question: Question, measure: Measure) -> str:
+    yes = 2 * measure.k >= measure.n or not question.is_order
+    statement = "the two words agree" if question.feature else _statement(question, yes)
+    count = measure.k if yes else measure.n - measure.k
+    return f"There are too few cases to support rules: {statement} in {count} of {measure.n}."
 
 
 def _claim(question: Question, measure: Measure, overall: float) -> str:
@@ -148,6 +159,8 @@ def _predicate(question: Question, atom: Atom) -> str:
     if atom.attribute == "position":
         verb = "precedes" if atom.values[0].startswith("before") != atom.negated else "follows"
         return f"{verb} the {question.dependent}" if atom.node == "gov" else f"{verb} it"
+    if atom.attribute in ("upos", "in_upos") and _node_name(question, atom.node)[4:] in WORD_CLASSES.values():
+        return f"{is_} tagged {_either(list(atom.values) or ['at all'])}"  # not "the noun is a noun"
     if name := _noun_phrase(atom):
         return f"{is_} {name}"
     return f"{'lacks' if atom.negated else 'has'} {_feature(atom)}"
@@ -190,7 +203,3 @@ def _either(choices: list[str]) -> str:
 
 def _with_article(phrase: str) -> str:
     return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
-
-
-def _sentence_case(text: str) -> str:
-    return text[0].upper() + text[1:]

@@ -11,7 +11,7 @@ from nfc_cli.reports.tables import Table, write_json, write_table
 
 
 def write_grammar(grammar: Grammar, stream: TextIO, form: str, *, abridged: bool, exceptions: bool) -> None:
-    """`abridged` keeps the terminal report to the first significant rules."""
+    """`abridged` keeps the terminal report to the first informative rules."""
     if form == "json":
         write_json(grammar.to_dict(), stream)
     elif form == "tsv":

@@ -42,7 +42,7 @@ def _answer_tables(answer: Answer) -> Iterator[str]:
         (
             *(str(rule.rank), rule.pattern, rule.decision, f"{rule.n:,}"),
             *map(percentage, [rule.coverage, rule.precision, rule.rate, *(other.rate for other in rule.against)]),
-            rule.verdict if rule.significant else f"{rule.verdict} (n.s.)",
+            f"{rule.verdict}; adds little" if rule.informative is False else rule.verdict,
         )
         for rule in answer.rules
     ]

@@ -17,6 +17,7 @@ WIDTH = 80
 _RULES_OF_ONE, _RULES_OF_SEVERAL = 10, 5
 _OVERVIEW_ROWS = 12
 _DEEPEST_INDENT = 3
+_LONGEST_ID = 45
 _LEGEND = (
     "Examples mark the [dependent] and its {governor}. Coverage is the share of all cases with a rule's outcome that "
     "it accounts for. Stability is the share of half-samples in which it comes back; held out, its precision on the "
@@ -73,7 +74,7 @@ def _answer_lines(answer: Answer, limit: int | None) -> Iterator[str]:
         yield ""
         yield from _overview_lines(answer, answer.overview[: limit and _OVERVIEW_ROWS])
 
-    rules = [rule for rule in answer.rules if rule.significant or not limit][:limit]
+    rules = [rule for rule in answer.rules if rule.informative or not limit][:limit]
     for depth, rule in parts.nested(rules):
         yield ""
         yield from _rule_lines(answer, rule, "   " * min(depth, _DEEPEST_INDENT))
@@ -82,7 +83,7 @@ def _answer_lines(answer: Answer, limit: int | None) -> Iterator[str]:
         yield "No rule stands out from the base rate."
     elif len(rules) < len(answer.rules):
         yield ""
-        yield f"These are the first significant rules; --top {len(answer.rules)} shows more."
+        yield f"These are the first rules that add to the picture; --top {len(answer.rules)} shows more."
 
 
 def _overview_lines(answer: Answer, rows: Sequence[Finding]) -> Iterator[str]:
@@ -127,8 +128,8 @@ def _rule_lines(answer: Answer, rule: Rule, indent: str) -> Iterator[str]:
             # An agreement rule is read by its rate, whichever way it was decided.
             flipped = rule.chance_rate is not None and rule.decision == "no"
             facts.append(f"held out {percentage(100 - held_out if flipped else held_out)}")
-        if not rule.significant:
-            facts.append("not significant")
+        if rule.informative is False:
+            facts.append("adds little")
     yield from _wrapped(", ".join(filter(None, facts)), indent)
     for comparison in rule.against:
         yield from _wrapped(f"{answer.outcome} in {parts.compared(comparison)}", f"{indent}{comparison.name}: ")
@@ -137,7 +138,8 @@ def _rule_lines(answer: Answer, rule: Rule, indent: str) -> Iterator[str]:
 
 
 def _example_lines(example: Example, prefix: str) -> Iterator[str]:
-    yield from _wrapped(f"{parts.marked(example)}  {parts.values(example)}".rstrip() + f"  ({example.sent_id})", prefix)
+    name = example.sent_id if len(example.sent_id) <= _LONGEST_ID else "…" + example.sent_id[-_LONGEST_ID:]
+    yield from _wrapped(f"{parts.marked(example)}  {parts.values(example)}".rstrip() + f"  ({name})", prefix)
     blank = " " * len(prefix)
     if example.glosses:
         yield from _wrapped(parts.marked(replace(example, words=example.glosses)), blank)
