@@ -8,7 +8,9 @@ from hypothesis import HealthCheck, settings
 
 os.environ["OMP_NUM_THREADS"] = "1"  # spinning threads make a busy machine crawl
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
@@ -47,3 +49,10 @@ def nfc():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    from tiny_models import write_encoder
+
+    return write_encoder(tmp_path_factory.mktemp("encoder"))

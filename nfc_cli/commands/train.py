@@ -8,6 +8,7 @@ import click
 
 from nfc_cli.commands.options import Treebanks, examples, note, treebank_arguments
 from nfc_cli.commands.progress import progress_bar
+from nfc_cli.commands.report_options import ngram_sizes
 from nfc_cli.core.errors import InputError, NfcError, require_extra
 from nfc_cli.core.files import read_lines
 from nfc_cli.core.training.recipe import Recipe, read_recipe
@@ -21,10 +22,6 @@ def _setting(flag: str, kind: Any, text: str, **more: Any) -> Any:
     default = getattr(_DEFAULTS, flag.removeprefix("--").replace("-", "_"))
     shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
     return click.option(flag, type=kind, help=text if default is None else f"{text}  [default: {shown}]", **more)
-
-
-def _sizes(text: str) -> list[int]:
-    return sorted({int(size) for size in text.split(",")})
 
 
 @click.command(
@@ -42,7 +39,7 @@ def _sizes(text: str) -> list[int]:
 @_setting("--teacher", str, "Distil this nfc model into the new one.", metavar="MODEL")
 @click.option("--unlabelled", multiple=True, type=click.Path(), help="Sentences, one a line, for the teacher to parse.")
 @_setting("--language", str, "Language code; en and fr have tokenisers.  [default: told from the tags]", metavar="CODE")
-@_setting("--ngram", _sizes, "Pattern sizes, such as 3 or 2,3.", metavar="N[,N]")
+@_setting("--ngram", ngram_sizes, "Pattern sizes, such as 3 or 2,3.", metavar="N[,N]")
 @_setting("--min-count", click.IntRange(1), "Keep patterns seen this often.")
 @_setting("--pattern-weight", click.FloatRange(0), "Weight of the pattern loss; 0 turns it off.")
 @_setting("--consistency-weight", click.FloatRange(0), "Weight of the consistency loss; 0 turns it off.")

@@ -11,9 +11,11 @@ from onnx import helper, numpy_helper
 Weights = Mapping[str, NDArray[np.float32]]
 Signature = Mapping[str, Sequence[int | str]]
 
-_FUSED = frozenset({"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization"})
+_FUSED = frozenset({"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QAttention"})
 _INDEX_INPUTS = frozenset({"ids", "shapes", "first", "last", "starts", "ends"})
 _JOINED, _SCALE, _CONSTANT = "+", ":scale", "constant:"
+_EMBEDDING_RANGE = 127
+_MATRIX_RANGE = 64  # without VNNI, x86 adds two products in 16 bits, and larger weights would overflow
 
 
 class GraphBuilder:
@@ -29,6 +31,8 @@ class GraphBuilder:
 
     def ops(self, kind: str, results: int, *inputs: str, **attributes: Any) -> list[str]:
         names = [f"{kind}{len(self._nodes)}.{result}" for result in range(results)]
+        while not inputs[-1]:  # ONNX Runtime crashes on an absent input that is written out at the end
+            inputs = inputs[:-1]
         domain = "com.microsoft" if kind in _FUSED else ""
         self._nodes.append(helper.make_node(kind, inputs, names, domain=domain, **attributes))
         return names
@@ -40,16 +44,18 @@ class GraphBuilder:
         """Weights at full precision, end to end. Empty, as ONNX writes an absent input, if the network has none."""
         return self._store(_JOINED.join(names), self._joined(names)) if names[0] in self.weights else ""
 
-    def linear(self, vectors: str, *layers: str) -> str:
-        """One int8 product for the named layers, their outputs side by side."""
-        names = [f"{layer}.weight" for layer in layers]
-        values, scales = _quantise(self._joined(names))
-        matrix = self._store(_JOINED.join(names), values.T)
-        bias = self.weight(*(f"{layer}.bias" for layer in layers))
-        return self.op("DynamicQuantizeMatMul", vectors, matrix, self._store(matrix + _SCALE, scales[:, 0]), "", bias)
+    def linear(self, vectors: str, layer: str) -> str:
+        matrix, scales, bias = self._int8_layers(layer)
+        return self.op("DynamicQuantizeMatMul", vectors, matrix, scales, "", bias)
+
+    def self_attention(self, vectors: str, query: str, key: str, value: str, heads: int) -> str:
+        """The three projections and the attention, in one operator."""
+        matrix, scales, bias = self._int8_layers(query, key, value)
+        quantised, scale, zero = self.ops("DynamicQuantizeLinear", 3, vectors)
+        return self.op("QAttention", quantised, matrix, bias, scale, scales, "", zero, num_heads=heads)
 
     def embedding(self, indices: str, layer: str) -> str:
-        values, scales = _quantise(self.weights[f"{layer}.weight"])
+        values, scales = _quantise(self.weights[f"{layer}.weight"], _EMBEDDING_RANGE)
         table = self._store(f"{layer}.weight", values)
         rows = self.op("Cast", self.op("Gather", table, indices), to=onnx.TensorProto.FLOAT)
         return self.op("Mul", rows, self.op("Gather", self._store(table + _SCALE, scales), indices))
@@ -57,7 +63,7 @@ class GraphBuilder:
     def norm(self, vectors: str, layer: str, epsilon: float = 1e-5, residual: str = "") -> str:
         parameters = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
         if residual:
-            return self.op("SkipLayerNormalization", vectors, residual, *parameters, epsilon=epsilon)
+            vectors = self.op("Add", vectors, residual)
         return self.op("LayerNormalization", vectors, *parameters, epsilon=epsilon)
 
     def split(self, vectors: str, parts: int) -> list[str]:
@@ -88,6 +94,13 @@ class GraphBuilder:
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
+    def _int8_layers(self, *layers: str) -> tuple[str, str, str]:
+        """The matrix, scales and bias of linear layers, their outputs side by side."""
+        names = [f"{layer}.weight" for layer in layers]
+        values, scales = _quantise(self._joined(names), _MATRIX_RANGE)
+        matrix = self._store(_JOINED.join(names), values.T)
+        return matrix, self._store(matrix + _SCALE, scales[:, 0]), self.weight(*(f"{layer}.bias" for layer in layers))
+
     def _joined(self, names: Sequence[str]) -> NDArray[np.float32]:
         return np.concatenate([self.weights[name] for name in names])
 
@@ -96,9 +109,9 @@ class GraphBuilder:
         return name
 
 
-def _quantise(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _quantise(matrix: NDArray[np.float32], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Symmetric int8, with one scale a row."""
-    scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True) / 127, np.float32(1e-12))
+    scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True) / largest, np.float32(1e-12))
     return np.rint(matrix / scales).astype(np.int8), scales
 
 

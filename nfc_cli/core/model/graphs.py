@@ -66,8 +66,8 @@ def _bert(graph: GraphBuilder, encoder: dict[str, Any]) -> str:
     hidden = graph.norm(hidden, "encoder.embeddings.LayerNorm", epsilon)
     for number in range(encoder["num_hidden_layers"]):
         layer = f"encoder.encoder.layer.{number}"
-        projected = graph.linear(hidden, *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
-        attended = graph.op("MultiHeadAttention", *graph.split(projected, 3), num_heads=encoder["num_attention_heads"])
+        query, key, value = (f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
+        attended = graph.self_attention(hidden, query, key, value, encoder["num_attention_heads"])
         mixed = graph.linear(attended, f"{layer}.attention.output.dense")
         hidden = graph.norm(mixed, f"{layer}.attention.output.LayerNorm", epsilon, residual=hidden)
         expanded = graph.op("Gelu", graph.linear(hidden, f"{layer}.intermediate.dense"))

@@ -42,7 +42,8 @@ def _session(model: Model, part: str) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # it keeps a plan for every input shape, so memory would grow
-    options.add_session_config_entry("session.x64quantprecision", "1")  # int8 products overflow without VNNI
+    # The graphs are fused already, and the runtime's own fusion of Add and LayerNormalization is five times as slow.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     content = model.read(part)
     try:
         return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])

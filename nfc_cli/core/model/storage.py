@@ -7,7 +7,7 @@ import torch
 
 from nfc_cli.core.errors import ModelError
 from nfc_cli.core.model.config import ModelConfig
-from nfc_cli.core.model.folder import CONFIG, PARTS, Model, first_line, write_model
+from nfc_cli.core.model.folder import CONFIG, Model, first_line, write_model
 from nfc_cli.core.model.graph_builder import graph_weights
 from nfc_cli.core.model.graphs import encoder_graph, span_graph
 from nfc_cli.core.model.network import Network
@@ -36,12 +36,3 @@ def load_network(model: Model) -> Network:
         message = f"it does not match the weights ({first_line(error)}); restore the file"
         raise ModelError(message, model.path / CONFIG) from None
     return network
-
-
-def compact_model(model: Model, path: Path) -> Model:
-    """Copy a model with each weight stored once: in the graphs if they have it, and otherwise as 16-bit floats."""
-    parts = {part: model.read(part) for part in PARTS}
-    in_graphs = graph_weights(parts["encoder"]).keys() | graph_weights(parts["spans"]).keys()
-    weights = safetensors.numpy.load(parts["weights"])
-    rest = {name: value.astype("float16") for name, value in weights.items() if name not in in_graphs}
-    return write_model(path, model.config, parts | {"weights": safetensors.numpy.save(rest)})

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ from nfc_cli.core.training.examples import Examples
 from nfc_cli.core.training.losses import Objective
 from nfc_cli.core.training.optimisation import is_plateau, make_optimiser, rate_factor, regularise
 from nfc_cli.core.training.recipe import Recipe
-from nfc_cli.core.training.setup import Student
+from nfc_cli.core.training.student import Student
 from nfc_cli.core.trees.tree import Tree
 
 METRICS = "metrics.jsonl"
@@ -77,21 +78,23 @@ class Loop:
         self._saved_at = time.monotonic()
 
     def run(self, should_stop: Callable[[], bool]) -> bool:
-        """Train until the last epoch, an early stop or `should_stop`. True unless the last of these ended it."""
+        """Train until the last step, an early stop or `should_stop`. True unless the last of these ended it."""
         state = self.state
-        for batch in self._batches():
+        last = min(self._steps, self.recipe.max_steps or self._steps)
+        for batch in islice(self._batches(), max(0, last - state.step)):
             if self.recipe.patience and state.stale_checks >= self.recipe.patience:
                 self.observer.note(f"stopped early: no better dev F1 in {state.stale_checks} checks")
                 break
             self._step(batch)
             best = f", best dev F1 {state.best_f1:.2f}" if state.best_f1 >= 0 else ""
-            self.observer.progress(state.step, self._steps, f"epoch {state.step / self._steps_per_epoch:.2f}{best}")
+            self.observer.progress(state.step, last, f"epoch {state.step / self._steps_per_epoch:.2f}{best}")
             checks = self.recipe.checks_per_epoch
             is_due = state.step * checks // self._steps_per_epoch > (state.step - 1) * checks // self._steps_per_epoch
-            stopping = any(gather_object([should_stop()])) and state.step < self._steps
-            if is_due or stopping:
+            stopping = any(gather_object([should_stop()])) and state.step < last
+            is_due = is_due or stopping or state.step == last
+            if is_due:
                 self._check()
-            if is_due or stopping or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            if is_due or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
                 self._save()
             if stopping:
                 return False

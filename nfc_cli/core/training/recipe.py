@@ -11,12 +11,13 @@ from nfc_cli.core.files import PathName, read_lines
 from nfc_cli.core.records import from_record
 
 # A resumed run may change these, and nothing else.
-ADJUSTABLE = frozenset({"epochs", "patience", "checks_per_epoch", "precision", "licence"})
+ADJUSTABLE = frozenset({"epochs", "max_steps", "patience", "checks_per_epoch", "precision", "licence"})
 _AT_LEAST_ONE = (
     "encoder_layers",
     "head_size",
     "min_count",
     "epochs",
+    "max_steps",
     "batch_subwords",
     "checks_per_epoch",
     "max_words",
@@ -44,6 +45,7 @@ class Recipe:
     teacher_weight: float = 1.0
 
     epochs: int = 5
+    max_steps: int | None = None
     batch_subwords: int = 768
     max_words: int = 200
     learning_rate: float | None = None

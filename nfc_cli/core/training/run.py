@@ -1,6 +1,7 @@
 """One training run, from trees to a finished model folder."""
 
 import hashlib
+import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -26,7 +27,8 @@ from nfc_cli.core.training.loop import Loop, Observer
 from nfc_cli.core.training.losses import Objective
 from nfc_cli.core.training.optimisation import uses_bf16
 from nfc_cli.core.training.recipe import ADJUSTABLE, Recipe, make_recipe
-from nfc_cli.core.training.setup import consistency_matrix, new_student
+from nfc_cli.core.training.student import consistency_matrix, new_student
+from nfc_cli.core.trees.spans import CHAIN
 from nfc_cli.core.trees.tree import Tree
 from nfc_cli.core.version import VERSION
 
@@ -76,8 +78,8 @@ def train_model(corpus: Corpus, settings: Mapping[str, Any], options: RunOptions
         options.folder.mkdir(parents=True, exist_ok=True)
         for leftover in [*options.folder.glob(".partial-*"), *([] if saved else [options.folder / CHECKPOINT])]:
             leftover.unlink(missing_ok=True)
-    limit = options.max_minutes
-    if not loop.run(lambda: limit is not None and time.monotonic() - started >= 60 * limit):
+    deadline = math.inf if options.max_minutes is None else started + 60 * options.max_minutes
+    if not loop.run(lambda: time.monotonic() >= deadline):
         observer.note("stopped at the time limit; --resume goes on")
     accelerator.end_training()
     if accelerator.is_main_process:
@@ -151,7 +153,7 @@ def _parse_unlabelled(teacher: Backend, lines: Sequence[str], recipe: Recipe, ob
 
 
 def _warn_of_unseen(dev: Sequence[Tree], labels: Sequence[str], tags: Sequence[str], observer: Observer) -> None:
-    known = {part for label in labels for part in label.split("::")}
+    known = {part for label in labels for part in label.split(CHAIN)}
     unseen = {label for tree in dev for label, _, _ in tree.constituents} - known
     unseen |= {tag for tree in dev for tag in tree.tags} - set(tags)
     if unseen:

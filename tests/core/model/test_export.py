@@ -1,0 +1,104 @@
+"""The ONNX graphs against the torch network that they copy."""
+
+import numpy as np
+import pytest
+import torch
+from tiny_models import KINDS, sample_trees, tiny_student, write_encoder
+
+from nfc_cli.core.chart.cky import span_bounds
+from nfc_cli.core.errors import ModelError, NfcError
+from nfc_cli.core.model.backend import load_backend
+from nfc_cli.core.model.compaction import compact_model
+from nfc_cli.core.model.encoders import load_pretrained
+from nfc_cli.core.model.folder import open_model
+from nfc_cli.core.model.storage import load_network, save_network
+from nfc_cli.core.model.torch_backend import TorchBackend, available_devices
+
+TREES = sample_trees()[:40]
+LONG = [word for tree in TREES[:12] for word in tree.words]  # needs several windows
+SENTENCES = [("Go",), TREES[0].words, TREES[1].words, LONG]
+
+
+def exported(folder, kind, **settings):
+    student, _, _ = tiny_student(write_encoder(folder / "encoder", kind), TREES, **settings)
+    with torch.no_grad():
+        for weight in student.network.parameters():  # so that biases, norms and shapes are not at their neutral values
+            weight += 0.05 * torch.randn_like(weight)
+    save_network(folder / "model", student.network, student.config, student.split.tokenizer_json)
+    return student, open_model(folder / "model")
+
+
+def scores(backend, sentences=SENTENCES):
+    encoded = zip(sentences, backend.encode(sentences), strict=True)
+    return [one.label_scores(*span_bounds(len(words))) for words, one in encoded]
+
+
+def relative_error(ours, theirs):
+    return np.linalg.norm(ours - theirs) / np.linalg.norm(theirs - theirs.mean())
+
+
+@pytest.mark.parametrize(("kind", "layers"), [*((kind, 0) for kind in KINDS), ("bert", 2)])
+def test_int8_graphs_agree_with_torch(tmp_path, kind, layers):
+    student, model = exported(tmp_path, kind, attention_layers=layers, attention_size=64)
+    assert len(student.split(LONG).ids) > 1
+    reference = TorchBackend(student.network.eval(), student.config, student.split)
+    onnx = load_backend(model)
+    for ours, theirs in zip(scores(onnx), scores(reference), strict=True):
+        assert relative_error(ours, theirs) < 0.03
+        assert not ours[:, 0].any()
+    tags = [np.array(backend.encode([LONG])[0].tags) for backend in (onnx, reference)]
+    assert (tags[0] == tags[1]).mean() > 0.9
+
+
+@pytest.mark.parametrize("kind", ["roberta", "modernbert"])
+def test_padding_does_not_change_a_sentence_in_torch(tmp_path, kind):
+    _, model = exported(tmp_path, kind, attention_layers=1, attention_size=64)
+    backend = TorchBackend.from_model(model, "cpu")
+    for words, together in zip(SENTENCES, scores(backend), strict=True):
+        assert np.allclose(scores(backend, [words])[0], together, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_network_runs_the_pretrained_encoder_as_transformers_does(tmp_path, kind):
+    import transformers
+
+    folder = write_encoder(tmp_path, kind)
+    student, _, _ = tiny_student(folder, TREES)
+    subwords = student.split(TREES[0].words[:6])
+    hidden = transformers.AutoModel.from_pretrained(folder)(torch.tensor(subwords.ids)).last_hidden_state[0]
+    expected = torch.cat((hidden[subwords.last[:-1]], hidden[subwords.first[1:]]), dim=1)
+    assert torch.allclose(student.network.eval()([subwords]).fenceposts, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["bert", "modernbert"])
+def test_a_compact_model_stores_weights_once_and_still_loads_into_torch(tmp_path, kind):
+    student, model = exported(tmp_path, kind, attention_layers=1, attention_size=64)
+    original = student.network.state_dict()
+    assert all(torch.equal(weight, original[name]) for name, weight in load_network(model).state_dict().items())
+    compact = compact_model(model, tmp_path / "compact")
+    assert compact.files["encoder"] == model.files["encoder"]
+    assert len(compact.read("weights")) < len(model.read("weights")) / 4
+    for name, weight in load_network(compact).state_dict().items():
+        assert (weight - original[name]).abs().max() <= original[name].abs().max() / 250, name
+
+
+def test_top_layers_can_be_cut(tmp_path):
+    _, model = exported(tmp_path, "modernbert", encoder_layers=1)
+    assert len(load_network(model).encoder.layers) == 1
+    assert scores(load_backend(model))[0].shape == (1, len(model.config.labels))
+
+
+def test_other_kinds_of_encoder_are_refused(tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+    with pytest.raises(ModelError, match="of kind gpt2"):
+        load_pretrained(str(tmp_path), None)
+
+
+@pytest.mark.parametrize("device", ["cuda", "mps"])
+def test_a_gpu_gives_the_scores_of_the_cpu_or_is_refused(tmp_path, device):
+    _, model = exported(tmp_path, "bert")
+    if device in available_devices():
+        assert relative_error(scores(load_backend(model, device))[1], scores(load_backend(model))[1]) < 0.03
+    else:
+        with pytest.raises(NfcError, match=f"no {device} device"):
+            load_backend(model, device)
