@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from nfc_cli.core.model.folder import open_model
+from nfc_cli.core.trees.cleaning import clean_trees
 from nfc_cli.core.trees.reading import read_trees, tree_from_string
 
 CONLLU = (
@@ -160,7 +161,7 @@ def test_the_words_of_a_treebank(nfc):
 
 
 def test_the_sample_is_parsed_well(nfc, sample_data):
-    gold = list(read_trees(sample_data / "ptb.trees"))
+    gold = list(clean_trees(read_trees(sample_data / "ptb.trees")))
     parsed = map(tree_from_string, lines_of(nfc("parse", "--input", "trees", sample_data / "ptb.trees")))
     matched = sum(len(set(a.constituents) & set(b.constituents)) for a, b in zip(gold, parsed, strict=True))
     assert matched > 0.75 * sum(len(tree.constituents) for tree in gold)
