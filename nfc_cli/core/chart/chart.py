@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from nfc_cli.core.chart.cky import Indices, Scores, best_bracketings, span_bounds
+from nfc_cli.core.chart.cky import Indices, Scores, best_bracketings, best_labels, span_bounds
 from nfc_cli.core.chart.constraints import FORBIDDEN, Constraints
 
 CHUNK_SPANS = 2048
@@ -55,8 +55,6 @@ def best_derivations(charts: Sequence[Chart]) -> list[Derivation]:
 
 
 def _best_labels(chart: Chart) -> tuple[Indices, Scores]:
-    labels, scores = [], []
-    for rows in chart.chunks():
-        labels.append(rows.argmax(axis=1))
-        scores.append(rows[np.arange(len(rows)), labels[-1]])
+    # The chart has already forbidden an empty root, if it must.
+    labels, scores = zip(*(best_labels(rows, has_root=False, empty_root=True) for rows in chart.chunks()), strict=True)
     return np.concatenate(labels), np.concatenate(scores)
