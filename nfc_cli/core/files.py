@@ -9,9 +9,7 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, cast
-
-from xopen import xopen
+from typing import BinaryIO, Literal, TextIO
 
 from nfc_cli.core.errors import InputError
 
@@ -38,7 +36,8 @@ def read_lines(
     """
     number = 0
     try:
-        with _open_text(path, encoding) as stream:
+        # Undecodable bytes become surrogates, so that the error can name their line.
+        with io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline="\n") as stream:
             while line := stream.readline(MAX_LINE_LENGTH + 2):
                 number += 1
                 if number == 1:
@@ -63,17 +62,15 @@ def read_lines(
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
 
 
-@contextmanager
-def _open_text(path: PathName, encoding: str) -> Iterator[TextIO]:
-    # Undecodable bytes become surrogates, so that the error can name their line.
+def open_bytes(path: PathName, mode: Literal["rb", "wb"] = "rb") -> BinaryIO:
+    """A file, compressed if its name says so, or stdin."""
     if path == STANDARD_STREAM:
-        stream = open(sys.stdin.fileno(), encoding=encoding, errors="surrogateescape", newline="\n", closefd=False)  # noqa: SIM115
-    elif os.fspath(path).endswith(COMPRESSION_SUFFIXES):
-        stream = xopen(path, "rt", encoding=encoding, errors="surrogateescape", newline="\n", threads=0)
-    else:
-        stream = open(path, encoding=encoding, errors="surrogateescape", newline="\n")  # noqa: SIM115
-    with stream:
-        yield stream
+        return open(sys.stdin.fileno(), "rb", closefd=False)
+    if not os.fspath(path).endswith(COMPRESSION_SUFFIXES):
+        return open(path, mode)
+    from xopen import xopen  # slow to import
+
+    return xopen(path, mode, threads=0)
 
 
 def _skip_line(stream: TextIO, piece: str) -> OverlongLine:
@@ -139,6 +136,8 @@ def open_output(path: PathName | None) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
         return
-    with atomic_path(path) as temporary, xopen(temporary, "wb", threads=0) as raw:
-        with io.TextIOWrapper(cast(io.BufferedWriter, raw), encoding="utf-8", errors="replace", newline="\n") as stream:
-            yield stream
+    with (
+        atomic_path(path) as temporary,
+        io.TextIOWrapper(open_bytes(temporary, "wb"), "utf-8", "replace", newline="\n") as stream,
+    ):
+        yield stream

@@ -34,7 +34,8 @@ def write_table(table: Table, stream: TextIO, form: str = "table") -> None:
 
 
 def write_json(value: object, stream: TextIO) -> None:
-    stream.write(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2) + "\n")
+    json.dump(value, stream, ensure_ascii=False, allow_nan=False, indent=2)
+    stream.write("\n")
 
 
 def spreadsheet_cell(cell: Cell) -> Cell:

@@ -32,7 +32,7 @@ precision = "fp32"
 @pytest.fixture(scope="module")
 def data(tmp_path_factory, tiny_encoder):
     folder = tmp_path_factory.mktemp("tré banks")
-    trees = sample_trees()[:100]
+    trees = sample_trees()[:30] * 12
     (folder / "train.trees").write_text("".join(f"{tree}\n" for tree in trees), encoding="utf-8")
     dev = [*map(str, trees[:20]), "(TOP (ODD (NN cat)))"]
     (folder / "dev.trees").write_text("\n".join(dev), encoding="utf-8")

@@ -1,15 +1,14 @@
 """Lines and trees as EVALB reads them, which is stricter about layout and laxer about faults than our own reader."""
 
+import io
 import lzma
-import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
-from typing import IO
+from collections.abc import Iterator
+from functools import lru_cache
 
 from nfc_cli.core.errors import InputError
-from nfc_cli.core.files import COMPRESSION_SUFFIXES, STANDARD_STREAM, PathName
+from nfc_cli.core.files import PathName, open_bytes
 from nfc_cli.core.trees.tree import Tree
 
 UNCLOSED = "Bracketing is unbalanced (too many open bracket)"
@@ -22,13 +21,8 @@ _TOKEN = re.compile(r"\([^\s()]*|\S", re.ASCII)
 
 def raw_lines(path: PathName, newline: str | None = "\n") -> Iterator[str]:
     """Lines of any length and in any encoding: bytes that are not UTF-8 still compare exactly."""
-    opener: Callable[..., IO[str]] = open
-    if path == STANDARD_STREAM or os.fspath(path).endswith(COMPRESSION_SUFFIXES):
-        from xopen import xopen
-
-        opener = partial(xopen, threads=0)
     try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline=newline) as stream:
+        with io.TextIOWrapper(open_bytes(path), "utf-8-sig", "surrogateescape", newline=newline) as stream:
             yield from stream
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from None
