@@ -65,7 +65,7 @@ def read_lines(
 def open_bytes(path: PathName, mode: Literal["rb", "wb"] = "rb") -> BinaryIO:
     """A file, compressed if its name says so, or stdin."""
     if path == STANDARD_STREAM:
-        return open(sys.stdin.fileno(), "rb", closefd=False)
+        return open(0, "rb", closefd=False)
     if not os.fspath(path).endswith(COMPRESSION_SUFFIXES):
         return open(path, mode)
     from xopen import xopen  # slow to import

@@ -64,7 +64,7 @@ def margin_loss(
 def pattern_loss(
     network: Network, projected: Tensor, spans: BatchSpans, gold: NDArray[np.int64], random: np.random.Generator
 ) -> Tensor:
-    """The mean cross-entropy over all spans, estimated without bias from those with a pattern and a sample of the rest."""
+    """Mean cross-entropy over all spans, estimated without bias from the patterns and a sample of the rest."""
     present, absent = np.flatnonzero(gold), np.flatnonzero(gold == 0)
     sample = random.choice(absent, min(len(absent), sum(spans.lengths)), replace=False)
     chosen = np.concatenate((present, sample))
