@@ -1,13 +1,13 @@
 """Fetches a treebank into the cache, whole or not at all."""
 
-import lzma
+import gzip
 import os
 import shutil
 import tarfile
 import tempfile
 import zlib
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from nfc_cli.core.errors import NfcError
 from nfc_cli.core.files import uncompressed_name
@@ -48,10 +48,10 @@ def cached_folder(name: TreebankName, progress: Progress) -> Path:
             archive.seek(0)
             _install(archive, folder)
     except requests.HTTPError as error:
-        problem = f"the server answered {error.response.status_code}"
+        problem = f"the server answered {str(error).partition(' for url')[0]}"
     except (requests.ConnectionError, requests.Timeout):
         problem = "no connection"
-    except (requests.exceptions.ChunkedEncodingError, tarfile.TarError, EOFError, zlib.error, lzma.LZMAError):
+    except (requests.exceptions.ChunkedEncodingError, tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile):
         problem = "the archive is cut short or damaged"
     except (requests.RequestException, ValueError) as error:
         problem = str(error)
@@ -63,12 +63,14 @@ def cached_folder(name: TreebankName, progress: Progress) -> Path:
 def _install(archive: IO[bytes], folder: Path) -> None:
     with tarfile.open(fileobj=archive) as contents:
         members = _wanted_members(contents)
+        while contents.fileobj and contents.fileobj.read(1 << 20):
+            pass  # gzip checks its checksum only at the very end, which tar stops short of
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
             (unpacked := Path(scratch, folder.name)).mkdir()
             for member in members:
                 with open(unpacked / PurePosixPath(member.name).name, "wb") as file:
-                    shutil.copyfileobj(contents.extractfile(member), file)  # type: ignore[misc]
+                    shutil.copyfileobj(cast(IO[bytes], contents.extractfile(member)), file)
                     file.flush()
                     os.fsync(file.fileno())
             try:

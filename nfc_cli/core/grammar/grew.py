@@ -2,8 +2,9 @@
 
 import re
 
-from nfc_cli.core.grammar.dependencies import NON_GOVERNORS, agreement_feature
+from nfc_cli.core.grammar.dependencies import NON_GOVERNORS
 from nfc_cli.core.grammar.expressions import Atom, Expression
+from nfc_cli.core.grammar.inquiry import Inquiry
 from nfc_cli.core.grammar.treebank import OWN_LAYERS, Treebank, relation_parts
 
 _NAMES = {"dep": "D", "gov": "G", "grandparent": "P", "siblings": "S", "grandchildren": "C"}
@@ -11,17 +12,16 @@ _HEADS = {"dep": "G", "gov": "P", "grandparent": "Q", "siblings": "G", "grandchi
 _RELATIONS = ("rel_synt", "rel_deep")
 
 
-def grew_request(treebank: Treebank, expression: Expression, outcome: Expression) -> str:
-    """`expression` is the scope and the pattern; `outcome` adds that the values which it compares must be there."""
+def grew_request(inquiry: Inquiry, pattern: Expression) -> str:
+    treebank, expression = inquiry.treebank, inquiry.question.scope + pattern
     edges = [atom for atom in expression if atom.node == "dep" and atom.attribute in _RELATIONS and not atom.other]
     labels = [set(_labels(treebank, atom)) for atom in edges if not atom.negated]
     allowed = set.intersection(*labels) if labels else None
     # Grew hangs the root on a node of its own, which has no part of speech.
     clauses = [f"pattern {{ {_edge('G', 'D', allowed)}; G[upos] }}"]
-    for atom in outcome:
-        if atom.other:
-            sides = ((atom.node, atom.attribute), atom.other)
-            clauses += [_clause(treebank, Atom(*side), bool(agreement_feature(atom))) for side in sides]
+    for atom in inquiry.question.outcome:
+        for node, attribute in ((atom.node, atom.attribute), atom.other) if atom.other else ():
+            clauses.append(_clause(treebank, Atom(node, attribute), tuple(inquiry.layers) if node == "gov" else ()))
     clauses += [_clause(treebank, atom) for atom in expression if atom not in edges or atom.negated]
     if unreal := {name for name in treebank.relations.values if relation_parts(name)[0] in NON_GOVERNORS}:
         clauses.append(f"without {{ {_edge('P', 'G', unreal)} }}")
@@ -29,7 +29,7 @@ def grew_request(treebank: Treebank, expression: Expression, outcome: Expression
     return " ".join(sorted(dict.fromkeys(clauses), key=lambda clause: clause.startswith("%")))
 
 
-def _clause(treebank: Treebank, atom: Atom, indexed: bool = False) -> str:
+def _clause(treebank: Treebank, atom: Atom, layered: tuple[str, ...] = ()) -> str:
     name, head = _NAMES[atom.node], _HEADS[atom.node]
     if atom.attribute == "length" or (atom.other and {atom.attribute, atom.other[1]} & {*_RELATIONS, "length"}):
         return f"% not expressed: {atom}"
@@ -47,7 +47,7 @@ def _clause(treebank: Treebank, atom: Atom, indexed: bool = False) -> str:
     else:
         if atom.node in ("siblings", "grandchildren"):
             parts.append(_edge(head, name, None))
-        parts.append(name + _feature_structures(treebank, atom, indexed and atom.node == "gov"))
+        parts.append(name + _feature_structures(treebank, atom, layered))
     return f"{'without' if atom.negated else 'with'} {{ {'; '.join(parts)} }}"
 
 
@@ -63,12 +63,12 @@ def _edge(governor: str, dependent: str, labels: set[str] | None) -> str:
     return f"{governor} -[{'|'.join(sorted(labels))}]-> {dependent}" if labels else f"{governor} -> {dependent}"
 
 
-def _feature_structures(treebank: Treebank, atom: Atom, any_layer: bool) -> str:
-    """`[Gender=Fem]|[Gender__lex=Fem]`: the value may stand on any layer that is read as the word's own."""
+def _feature_structures(treebank: Treebank, atom: Atom, layered: tuple[str, ...]) -> str:
+    """`[Gender=Fem]|[Gender__lex=Fem]`: the value may stand on the word's own layers, or on the `layered` names."""
     attribute = "upos" if atom.attribute == "in_upos" else atom.attribute
-    layers = [layer for layer in treebank.layers(attribute) if any_layer or layer in OWN_LAYERS]
+    own = [f"{attribute}[{layer}]" for layer in treebank.layers(attribute) if layer in OWN_LAYERS]
     values = "=" + "|".join(map(_value, atom.values)) if atom.values else ""
-    return "|".join(f"[{_feature(name)}{values}]" for name in (attribute, *(f"{attribute}[{x}]" for x in layers)))
+    return "|".join(f"[{_feature(name)}{values}]" for name in (attribute, *own, *layered))
 
 
 def _feature(attribute: str) -> str:

@@ -25,6 +25,8 @@ class Inquiry:
         self.instances = question.instances(dependencies)
         self.outcome = self.instances.matches(question.outcome)
         self.values = self.instances.compared(question.outcome[0]) if question.feature else None
+        indexing = self.instances.indexing_layers(question.feature) if question.feature else ()
+        self.layers = {name: int(used.sum()) for name, used, _ in indexing if used.any()}
         self.scope = Counts(len(self.outcome), int(self.outcome.sum()))
         self.sentences = self.treebank.sentence_of[self.instances.dep]
         self._cost_as_example = self._example_costs()
@@ -52,7 +54,9 @@ class Inquiry:
         shortlist = candidates[np.argsort(self._cost_as_example[candidates], kind="stable")[: 20 * limit]]
         by_word: dict[str, int] = {}
         for instance in shortlist.tolist():
-            by_word.setdefault(self.treebank.words[self.instances.dep[instance]].form.lower(), instance)
+            form = self.treebank.words[self.instances.dep[instance]].form
+            if any(map(str.isalpha, form)):  # digits and signs show no morphology
+                by_word.setdefault(form.lower(), instance)
         chosen = list(dict.fromkeys([*by_word.values(), *shortlist.tolist()]))[:limit]
         self._cost_as_example[chosen] += 3
         return self.examples(chosen)

@@ -115,7 +115,7 @@ def _key(mask: Mask) -> bytes:
 def _gradients(matrix: Mask, names: Indices, residuals: Floats, threshold: float, degree: int) -> dict[Pattern, float]:
     """The absolute gradients above `threshold`. Row i of `matrix` is the atom `names[i]`."""
     signed = np.stack([np.maximum(residuals, 0), np.maximum(-residuals, 0)], axis=1)
-    masses = sum(block @ signed[columns] for columns, block in _blocks(matrix, slice(None)))  # (atoms, 2)
+    masses = np.sum([block @ signed[columns] for columns, block in _blocks(matrix, slice(None))], axis=0)  # (atoms, 2)
     sizes = np.abs(masses @ [1, -1])
     found: dict[Pattern, float] = {(int(names[row]),): float(sizes[row]) for row in np.flatnonzero(sizes > threshold)}
     # A conjunction's gradient is at most the positive, or the negative, residual mass of each of its atoms.

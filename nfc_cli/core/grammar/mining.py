@@ -53,7 +53,16 @@ def mine(treebanks: Sequence[tuple[Source, Treebank]], settings: Settings, progr
         done += inquiry.scope.n
     if len(answers) == 1 and answers[0].status == "constant":
         answers[0] = replace(answers[0], notes=(*answers[0].notes, inventory(dependencies.treebank)))
-    return Grammar(source=source, against=tuple(other for other, _ in others), questions=tuple(answers))
+    return Grammar(
+        source=source, against=tuple(_beside(other, source) for other, _ in others), questions=tuple(answers)
+    )
+
+
+def _beside(other: Source, main: Source) -> Source:
+    if other.scheme == main.scheme:
+        return other
+    warning = f"{other.scheme} has other relations and heads than {main.scheme}: a pattern may mean something else."
+    return replace(other, notes=(*other.notes, warning))
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +166,7 @@ class _Study:
             **vars(measured),
             pattern=expression_text(pattern),
             description=name or describe_rule(asked, pattern, measured, overall),
-            grew=grew_request(inquiry.treebank, asked.scope + pattern, asked.outcome),
+            grew=grew_request(inquiry, pattern),
             examples=inquiry.best_examples(inside & obeys, EXAMPLES),
             counter_examples=inquiry.best_examples(inside & ~obeys, COUNTER_EXAMPLES),
             exceptions=inquiry.examples(np.flatnonzero(inside & ~obeys).tolist() if listed else []),

@@ -31,7 +31,7 @@ def overview_rows(inquiry: Inquiry) -> list[tuple[str, Expression]]:
             rows += [(label, (atom, *rest)) for label, rest in _agreement_rows(inside, name, value in _CATCH_ALLS)]
         elif question.is_order and len(counts := inside.column("dep", "upos").counts()) > 1:
             tags = _frequent(counts)
-            split = [(f"{name} ({tag})", (atom, Atom("dep", "upos", (tag,)))) for tag in tags]
+            split = [(f"{WORD_CLASSES.get(tag, tag)} as {name}", (atom, Atom("dep", "upos", (tag,)))) for tag in tags]
             rows += split if len(split) > 1 else [(name, (atom,))]
         else:
             rows.append((name, (atom,)))
@@ -66,7 +66,7 @@ def usage_note(inquiry: Inquiry, dependencies: Dependencies) -> str:
     """How much of the scope an agreement question could use, and which layers gave it values."""
     feature, instances = inquiry.question.feature or "", inquiry.instances
     total = int(dependencies.matches(inquiry.question.scope).sum())
-    layers = {name: int(used.sum()) for name, used, _ in instances.indexing_layers(feature)}
+    layers = dict(inquiry.layers)
     for name in (f"{feature}[{layer}]" for layer in OWN_LAYERS):
         layers[name] = int((instances.column("dep", name).present() | instances.column("gov", name).present()).sum())
     note = f"{len(instances):,} of {total:,} dependencies have {feature} on both words"

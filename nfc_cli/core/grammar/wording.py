@@ -158,7 +158,7 @@ def _predicate(question: Question, atom: Atom) -> str:
         return f"{'differs from' if atom.negated else 'matches'} {other} in {atom.attribute}"
     if atom.attribute == "position":
         verb = "precedes" if atom.values[0].startswith("before") != atom.negated else "follows"
-        return f"{verb} the {question.dependent}" if atom.node == "gov" else f"{verb} it"
+        return f"{verb} the {question.dependent if atom.node == 'gov' else question.governor}"
     if atom.attribute in ("upos", "in_upos") and _node_name(question, atom.node)[4:] in WORD_CLASSES.values():
         return f"{is_} tagged {_either(list(atom.values) or ['at all'])}"  # not "the noun is a noun"
     if name := _noun_phrase(atom):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from nfc_cli.core.grammar.expressions import parse_expression
 from nfc_cli.core.grammar.results import Answer, Comparison, Example, Finding, Grammar, Rule, Source
 from nfc_cli.core.grammar.wording import percentage
 from nfc_cli.reports.tables import Cell, Table
 
+OVERVIEW_ROWS = 12
 _GAP = "…"
 _OPPOSITES = {"agree": "differ", "after": "before", "before": "after"}
 
@@ -16,6 +18,11 @@ def source_line(source: Source) -> str:
         facts.append(f"release {source.release}" if source.release else "release not stated")
     facts.append(f"licence {source.licence}" if source.licence else "licence not stated")
     return f"{source.name}: {', '.join(facts)}"
+
+
+def relation(row: Finding) -> str:
+    """What an overview row is a group of: the value of its first atom."""
+    return parse_expression(row.pattern)[0].values[0]
 
 
 def reading(answer: Answer, row: Finding) -> str:
@@ -29,10 +36,11 @@ def reading(answer: Answer, row: Finding) -> str:
     return f"{row.verdict}: {'above' if row.decision == 'yes' else 'below'} usual"
 
 
-def compared(comparison: Comparison) -> str:
+def compared(comparison: Comparison, outcome: str = "") -> str:
     if not comparison.n:
         return "no cases"
-    return f"{percentage(comparison.rate)} of {comparison.n:,}{', differs' if comparison.differs else ''}"
+    rate = f"{outcome} {percentage(comparison.rate)}".lstrip()
+    return f"{rate} of {comparison.n:,}{', a clear difference' if comparison.differs else ''}"
 
 
 def nested(rules: Sequence[Rule]) -> Iterator[tuple[int, Rule]]:

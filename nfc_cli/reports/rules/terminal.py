@@ -1,11 +1,12 @@
 """The report for a terminal of 80 columns."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
 
 from nfc_cli.core.grammar.questions import AGREEMENT_FEATURES
 from nfc_cli.core.grammar.results import Answer, Example, Finding, Grammar, Rule
@@ -14,8 +15,8 @@ from nfc_cli.reports.rules import parts
 from nfc_cli.reports.tables import printable
 
 WIDTH = 80
+_CONSOLE = Console(width=WIDTH)  # only measures; nothing is printed through it
 _RULES_OF_ONE, _RULES_OF_SEVERAL = 10, 5
-_OVERVIEW_ROWS = 12
 _DEEPEST_INDENT = 3
 _LONGEST_ID = 45
 _LEGEND = (
@@ -69,10 +70,10 @@ def _answer_lines(answer: Answer, limit: int | None) -> Iterator[str]:
     if answer.scope:
         yield from _wrapped(answer.scope, "Scope: ")
     for comparison in answer.against:
-        yield from _wrapped(f"{answer.outcome} in {parts.compared(comparison)}", f"{comparison.name}: ")
+        yield from _wrapped(parts.compared(comparison, answer.outcome), f"{comparison.name}: ")
     if len(answer.overview) > 1 or (answer.overview and answer.overview[0].kappa is not None):
         yield ""
-        yield from _overview_lines(answer, answer.overview[: limit and _OVERVIEW_ROWS])
+        yield from _overview_lines(answer, answer.overview[: limit and parts.OVERVIEW_ROWS])
 
     rules = [rule for rule in answer.rules if rule.informative or not limit][:limit]
     for depth, rule in parts.nested(rules):
@@ -95,10 +96,10 @@ def _overview_lines(answer: Answer, rows: Sequence[Finding]) -> Iterator[str]:
     for row in rows:
         figures = [percentage(row.rate), *(percentage(row.chance_rate) for _ in chance)]
         figures += [percentage(other.rate) + ("!" if other.differs else " ") for other in row.against]
-        relation = row.pattern.partition(" & ")[0].partition("=")[2]
-        table.append([relation, row.description, f"{row.n:,}", *figures, parts.reading(answer, row)])
+        table.append([parts.relation(row), row.description, f"{row.n:,}", *figures, parts.reading(answer, row)])
     table = [[printable(cell) for cell in row] for row in table]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    widths[0] = min(widths[0], WIDTH // 4)
     widths[1] = max(0, min(widths[1], WIDTH - sum(widths) + widths[1] - 2 * (len(widths) - 1)))
     for relation, name, *figures, verdict in table:
         cells = [_fitted(relation, widths[0]), _fitted(name, widths[1])]
@@ -132,7 +133,7 @@ def _rule_lines(answer: Answer, rule: Rule, indent: str) -> Iterator[str]:
             facts.append("adds little")
     yield from _wrapped(", ".join(filter(None, facts)), indent)
     for comparison in rule.against:
-        yield from _wrapped(f"{answer.outcome} in {parts.compared(comparison)}", f"{indent}{comparison.name}: ")
+        yield from _wrapped(parts.compared(comparison, answer.outcome), f"{indent}{comparison.name}: ")
     for label, example in parts.labelled_examples(answer, rule, 1):
         yield from _example_lines(example, f"{indent}{label + ':':<7} ")
 
@@ -160,17 +161,9 @@ def _exception_lines(answer: Answer) -> Iterator[str]:
 
 
 def _wrapped(text: str, prefix: str = "") -> list[str]:
-    """`prefix` opens the first line, and the others hang below it. An address or a path is never broken."""
+    """`prefix` opens the first line, and the others hang below it. Wide characters count as two columns."""
     text, prefix = printable(text), printable(prefix)
-    if len(prefix) > WIDTH // 2:
+    if cell_len(prefix) > WIDTH // 2:
         text, prefix = prefix.lstrip() + text, prefix[: len(prefix) - len(prefix.lstrip())]
-    width = WIDTH * len(text) // max(len(text), cell_len(text), 1)  # wide characters take two columns
-    hanging, breakable = " " * len(prefix), "/" not in text
-    return textwrap.wrap(
-        text,
-        width,
-        initial_indent=prefix,
-        subsequent_indent=hanging,
-        break_long_words=breakable,
-        break_on_hyphens=False,
-    )
+    first, *rest = (line.plain.rstrip() for line in Text(text).wrap(_CONSOLE, WIDTH - cell_len(prefix)))
+    return [prefix + first, *(" " * cell_len(prefix) + line for line in rest)]

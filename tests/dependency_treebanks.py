@@ -1,0 +1,39 @@
+"""Small dependency treebanks for tests."""
+
+import random
+
+from nfc_cli.core.grammar.conllu import parse_conllu
+from nfc_cli.core.grammar.dependencies import Dependencies
+from nfc_cli.core.grammar.treebank import Treebank
+
+
+def conllu(*sentences):
+    """Each sentence is a list of words, written `form upos feats head relation [misc]`."""
+    blocks = []
+    for number, words in enumerate(sentences, 1):
+        lines = [f"# sent_id = s{number}"]
+        for index, word in enumerate(words, 1):
+            form, upos, feats, head, relation, misc = [*word.split(" "), "_"][:6]
+            lines.append("\t".join([str(index), form, form.lower(), upos, "_", feats, head, relation, "_", misc]))
+        blocks.append("\n".join(lines) + "\n\n")
+    return "".join(blocks)
+
+
+def dependencies_of(text):
+    return Dependencies.of(Treebank(parse_conllu(text.split("\n"), "test")))
+
+
+def planted(sentences=600, noise=0.02, seed=1, inverted=lambda upos, mood, tense: (upos, mood) == ("PRON", "Int")):
+    """Clauses whose subject follows the verb where `inverted` says so, but for the noise."""
+    generator = random.Random(seed)
+    clauses = []
+    for _ in range(sentences):
+        upos, mood = generator.choice(["PRON", "NOUN"]), generator.choice(["Ind", "Int"])
+        tense, number = generator.choice(["Past", "Pres"]), generator.choice(["Sing", "Plur"])
+        after = inverted(upos, mood, tense) != (generator.random() < noise)
+        verb_at = 1 if after else 2
+        subject = f"{upos.lower()}{generator.randrange(9)} {upos} Number={number} {verb_at} nsubj"
+        verb = f"verb{generator.randrange(9)} VERB Mood={mood}|Number={number}|Tense={tense} 0 root"
+        thing = f"thing NOUN Number={generator.choice(['Sing', 'Plur'])} {verb_at} obj"
+        clauses.append([verb, subject, thing] if after else [subject, verb, thing])
+    return conllu(*clauses)
