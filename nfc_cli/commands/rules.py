@@ -8,7 +8,7 @@ import click
 
 from nfc_cli.commands.options import encoding_option, examples, note, output_option, quiet_option
 from nfc_cli.commands.progress import progress_bar
-from nfc_cli.core.files import open_output
+from nfc_cli.core.files import open_output, uncompressed_name
 from nfc_cli.core.grammar.catalogue import CATALOGUE, RELEASE, find_language
 from nfc_cli.core.grammar.expressions import Expression, ExpressionError, parse_expression
 from nfc_cli.core.grammar.settings import DEFAULT_DEGREE, DEFAULT_RESAMPLES, DEFAULT_TOP, MAX_DEGREE, Settings
@@ -17,7 +17,7 @@ from nfc_cli.reports.tables import Table, write_table
 
 FORMATS = ("table", "tsv", "json", "html", "latex")
 _FOR_PEOPLE = ("table", "html")
-_SUFFIX_FORMATS = {"tsv": "tsv", "json": "json", "html": "html", "tex": "latex"}
+_SUFFIX_FORMATS = {".tsv": "tsv", ".json": "json", ".html": "html", ".tex": "latex"}
 
 
 class _Parsed(click.ParamType):
@@ -128,7 +128,7 @@ def rules(
         raise click.UsageError("give CoNLL-U files, --lang or --sample")
     from nfc_cli.core.grammar.sources import SAMPLE, Finder
 
-    form = form or _SUFFIX_FORMATS.get((output or "").rpartition(".")[2], "table")
+    form = form or _SUFFIX_FORMATS.get(uncompressed_name(output or "").suffix.lower(), "table")
     settings = Settings(targets, scope or (), patterns, degree, top or DEFAULT_TOP, resamples, exceptions)
     with open_output(output) as stream:
         with progress_bar("rules") as progress:

@@ -1,10 +1,10 @@
 """A set of dependencies, and which of them an expression matches."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nfc_cli.core.grammar.expressions import POSITIONS, WORD_ATTRIBUTES, Atom, Expression
 from nfc_cli.core.grammar.treebank import OWN_LAYERS, Column, Indices, Mask, Treebank, relation_parts
@@ -114,10 +114,21 @@ class ValuePairs:
 
     def chance_agreement(self, mask: Mask) -> float:
         """How often the values would be equal if, within `mask`, the words were paired at random."""
-        counts = np.bincount(self.codes[mask], minlength=len(self.pairs))
-        first, second = (_totals([pair[side] for pair in self.pairs], counts) for side in (0, 1))
-        agreeing = sum(m * n for a, m in first.items() for b, n in second.items() if _compatible(a, b))
-        return agreeing / int(counts.sum()) ** 2
+        counts = np.bincount(self.codes[mask])
+        first: Counter[str] = Counter()
+        second: Counter[str] = Counter()
+        for index in np.flatnonzero(counts):
+            first[self.pairs[index][0]] += int(counts[index])
+            second[self.pairs[index][1]] += int(counts[index])
+        # Single values agree only with themselves, so a feature with thousands of them is not compared pair by pair.
+        several = [value for value in second if "," in value]
+        agreeing = sum(
+            count * second[other]
+            for value, count in first.items()
+            for other in {*value.split(","), *several}
+            if _compatible(value, other)
+        )
+        return agreeing / first.total() ** 2
 
 
 def agreement_feature(atom: Atom) -> str | None:
@@ -135,13 +146,6 @@ def _holds(atom: Atom, column: Column) -> Mask:
 def _compatible(first: str, second: str) -> bool:
     """`Masc,Neut` agrees with `Masc`."""
     return first == second or bool(set(first.split(",")) & set(second.split(",")) - {""})
-
-
-def _totals(values: list[str], counts: NDArray[np.intp]) -> dict[str, int]:
-    totals: dict[str, int] = {}
-    for index in np.flatnonzero(counts):
-        totals[values[index]] = totals.get(values[index], 0) + int(counts[index])
-    return totals
 
 
 def _layer_of(relation: str, layers: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Fetches a treebank into the cache, whole or not at all."""
 
 import gzip
+import lzma
 import os
 import shutil
 import tarfile
@@ -17,6 +18,7 @@ from nfc_cli.core.grammar.settings import Progress
 URL_VARIABLE = "NFC_TREEBANK_URL"
 TIMEOUT_SECONDS = (5, 15)  # to connect, and between two pieces of the answer
 MAX_UNPACKED_BYTES = 2 * 1024**3
+_ARCHIVE_ERRORS = (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError)
 _SUD_URL = "https://grew.fr/download/SUD_{release}/{name}.tgz"
 _UD_URL = "https://github.com/UniversalDependencies/{name}/archive/refs/tags/r{release}.tar.gz"
 
@@ -51,7 +53,7 @@ def cached_folder(name: TreebankName, progress: Progress) -> Path:
         problem = f"the server answered {str(error).partition(' for url')[0]}"
     except (requests.ConnectionError, requests.Timeout):
         problem = "no connection"
-    except (requests.exceptions.ChunkedEncodingError, tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile):
+    except (requests.exceptions.ChunkedEncodingError, *_ARCHIVE_ERRORS):
         problem = "the archive is cut short or damaged"
     except (requests.RequestException, ValueError) as error:
         problem = str(error)

@@ -87,7 +87,8 @@ class Finder:
                 return self._named(text, None)
             if split_name(text) or (self.directory and Path(self.directory, text).is_dir()):
                 return self._named(None, text)
-        return self._given([text])
+        # Files in different folders often share a name, such as test.conllu.
+        return self._given([text]) if os.path.isdir(text) else Location(text, (text,), self.encoding)
 
     def _given(self, paths: Sequence[PathName]) -> Location:
         files = tuple(file for path in paths for file in _files_of(path)) or (STANDARD_STREAM,)

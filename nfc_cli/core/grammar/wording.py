@@ -8,6 +8,7 @@ from nfc_cli.core.grammar.results import Measure
 from nfc_cli.core.grammar.treebank import relation_parts
 
 _MOSTLY = 60
+_CLEARLY_LOG10_P = -2
 WORD_CLASSES = {
     "ADJ": "adjective", "ADP": "adposition", "ADV": "adverb", "AUX": "auxiliary", "CCONJ": "coordinator",
     "DET": "determiner", "INTJ": "interjection", "NOUN": "noun", "NUM": "numeral", "PART": "particle",
@@ -110,7 +111,7 @@ def _agreement_claim(measure: Measure, overall: float) -> str:
         return f"the two words agree about as often as chance predicts {chance}"
     if measure.kappa < 0:
         return f"the two words agree less often than chance predicts {chance}"
-    if measure.decision == "no":
+    if measure.decision == "no" and ((measure.log10_p or 0) < _CLEARLY_LOG10_P or measure.verdict == "categorical"):
         figures += f"; overall {percentage(overall)}, by chance {percentage(measure.chance_rate)}"
         return f"the two words agree less often than usual, but more than by chance ({figures})"
     return f"the two words {_adverb(measure.rate or 0, measure) or 'sometimes'} agree {chance}"

@@ -10,7 +10,7 @@ from nfc_cli.core.grammar.results import Example
 from nfc_cli.reports.tables import printable
 
 _CONTEXT = 5
-_LETTER, _SMALL_LETTER, _SPACE, _LEVEL, _LINE = 8.5, 6.5, 14, 17, 16
+_LETTER, _SMALL_LETTER, _SPACE, _LEVEL, _LINE = 8.5, 6.5, 14, 19, 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def draw(example: Example) -> Drawing:
         Arc(x[head] + (4 if x[index] > x[head] else -4), x[index], _LEVEL * level, labels[index], index == example.dep)
         for (head, index), level in levels.items()
     )
-    base = _LEVEL * max(levels.values()) + 8
+    base = _LEVEL * max(levels.values()) + _LINE
     words = tuple(PlacedWord(x[index], texts[index], pair.get(index, ""), below[index]) for index in shown)
     return Drawing(sum(widths), base + _LINE * (1 + max(map(len, below.values()))) + 6, base, words, arcs)
 

@@ -16,7 +16,7 @@ _ESCAPES = str.maketrans(
 
 
 def latex_lines(grammar: Grammar, exceptions: bool) -> Iterator[str]:
-    yield r"% Needs \usepackage{booktabs,longtable}, and XeLaTeX or LuaLaTeX for scripts other than Latin."
+    yield r"% Needs \usepackage{booktabs,longtable}; and XeLaTeX, LuaLaTeX or, for Latin script, T1 fontenc."
     for number, source in enumerate((grammar.source, *grammar.against)):
         label = f"Against ({number}): " if number else ""
         yield _escaped(" ".join((f"{label}{parts.source_line(source)}.", *source.notes))) + r"\par"
@@ -47,7 +47,7 @@ def _answer_tables(answer: Answer) -> Iterator[str]:
         for rule in answer.rules
     ]
     columns = ("#", "Pattern", "Dec.", "Cases", "Cov.", "Prec.", answer.outcome, *others, "Verdict")
-    yield from _table(f"r{_paragraph(0.3)}l{'r' * (4 + len(others))}l", columns, rules)
+    yield from _table(f"r{_paragraph(0.3)}l{'r' * (4 + len(others))}{_paragraph(0.13)}", columns, rules)
 
 
 def _paragraph(share: float) -> str:

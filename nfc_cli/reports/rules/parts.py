@@ -14,9 +14,10 @@ _OPPOSITES = {"agree": "differ", "after": "before", "before": "after"}
 
 def source_line(source: Source) -> str:
     facts = [f"{source.scheme} scheme", f"{source.sentences:,} sentences", f"{source.words:,} words"]
-    if not source.sample:
-        facts.append(f"release {source.release}" if source.release else "release not stated")
-    facts.append(f"licence {source.licence}" if source.licence else "licence not stated")
+    stated = {"licence": source.licence} if source.sample else {"release": source.release, "licence": source.licence}
+    facts += [f"{name} {value}" for name, value in stated.items() if value]
+    if missing := [name for name, value in stated.items() if not value]:
+        facts.append(f"{' and '.join(missing)} not stated")
     return f"{source.name}: {', '.join(facts)}"
 
 

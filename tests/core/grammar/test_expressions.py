@@ -73,6 +73,14 @@ def test_dependencies_below_an_unreal_governor_are_left_out():
     assert dependents(text, "dep.upos=*") == ["b"]
 
 
+@given(st.lists(st.tuples(*[st.sampled_from(["A", "B", "C", "A,B", "B,C"])] * 2), min_size=1, max_size=8))
+def test_chance_agreement_is_that_of_every_pairing(pairs):
+    found = dependencies_of(conllu(*([f"a X F={dep} 2 dep", f"b X F={gov} 0 root"] for dep, gov in pairs)))
+    values = found.compared(parse_expression("dep.F=gov.F")[0])
+    agreeing = sum(bool(set(dep.split(",")) & set(gov.split(","))) for dep, _ in pairs for _, gov in pairs)
+    assert values.chance_agreement(values.present()) == pytest.approx(agreeing / len(pairs) ** 2)
+
+
 def test_own_layers_count_but_unknown_does_not():
     text = conllu(
         ["la DET Gender=Fem 2 det", "vie NOUN _ 0 root Gender[lex]=Fem|SpaceAfter=No"],
