@@ -73,5 +73,5 @@ def tiny_student(encoder, trees, **settings):
     plain = {"lower_case": 0, "drop_final_stop": 0, "join_hyphens": 0}
     recipe = Recipe(**{"encoder": str(encoder), "head_size": 32, "ngram": (2, 3), "min_count": 1, **plain, **settings})
     consistency = build_consistency(trees, PatternSettings(recipe.ngram, recipe.min_count))
-    student = new_student(trees, consistency, recipe, None)
+    student = new_student(trees, consistency, recipe)
     return student, recipe, consistency_matrix(consistency, student.config)

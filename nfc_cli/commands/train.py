@@ -11,6 +11,7 @@ from nfc_cli.commands.progress import progress_bar
 from nfc_cli.commands.report_options import ngram_sizes
 from nfc_cli.core.errors import InputError, NfcError, require_extra
 from nfc_cli.core.files import read_lines
+from nfc_cli.core.model.folder import CHECKPOINT, CONFIG
 from nfc_cli.core.training.recipe import Recipe, read_recipe
 from nfc_cli.core.trees.tree import Tree
 
@@ -79,8 +80,9 @@ def train(
     files = {"train": treebanks.paths or ("-",), "dev": dev, "unlabelled": unlabelled}
     _set_threads(threads)
 
-    from nfc_cli.core.training.loop import Observer
-    from nfc_cli.core.training.run import Corpus, RunOptions, train_model
+    from nfc_cli.core.training.corpus import Corpus
+    from nfc_cli.core.training.observer import Observer
+    from nfc_cli.core.training.run import RunOptions, train_model
 
     corpus = Corpus(trees, dev_trees, lines, {part: [Path(file).name for file in files[part]] for part in files})
     with progress_bar("training") as progress:
@@ -88,12 +90,12 @@ def train(
 
 
 def _check_output(folder: Path, resume: bool, overwrite: bool) -> None:
-    has_checkpoint = (folder / "checkpoint.safetensors").exists()
+    has_checkpoint = (folder / CHECKPOINT).exists()
     if overwrite or (resume and has_checkpoint):
         return
     if has_checkpoint:
         raise NfcError("the folder holds a run; add --resume to go on with it, or --overwrite to replace it", folder)
-    if (folder / "config.json").exists():
+    if (folder / CONFIG).exists():
         advice = "train it further with --init and another -o, or replace it with --overwrite"
         raise NfcError(f"the folder holds a model and no checkpoint to --resume; {advice}", folder)
 

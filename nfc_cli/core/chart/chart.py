@@ -55,6 +55,5 @@ def best_derivations(charts: Sequence[Chart]) -> list[Derivation]:
 
 
 def _best_labels(chart: Chart) -> tuple[Indices, Scores]:
-    # The chart has already forbidden an empty root, if it must.
-    labels, scores = zip(*(best_labels(rows, has_root=False, empty_root=True) for rows in chart.chunks()), strict=True)
+    labels, scores = zip(*map(best_labels, chart.chunks()), strict=True)
     return np.concatenate(labels), np.concatenate(scores)

@@ -43,11 +43,9 @@ def by_end_view(by_start: NDArray[Number]) -> NDArray[Number]:
     return as_strided(by_start, strides=(width_step - start_step, start_step, *other_steps))
 
 
-def best_labels(label_scores: Scores, has_root: bool, empty_root: bool) -> tuple[Indices, Scores]:
-    """Each span's best label and its score. With `has_root`, the last row is the whole sentence."""
+def best_labels(label_scores: Scores) -> tuple[Indices, Scores]:
+    """Each span's best label and its score."""
     labels = label_scores.argmax(axis=1)
-    if has_root and not empty_root:
-        labels[-1] = 1 + label_scores[-1, 1:].argmax()
     return labels, label_scores[np.arange(len(labels)), labels]
 
 

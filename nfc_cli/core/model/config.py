@@ -13,6 +13,10 @@ class SubwordSettings:
     unknown_id: int
     window: int  # subwords in one pass of the encoder, the start and stop included
 
+    def __post_init__(self) -> None:
+        if self.window < 3:
+            raise ValueError("`window` must be at least 3")
+
 
 @dataclass(frozen=True, slots=True)
 class Architecture:
@@ -34,3 +38,7 @@ class ModelConfig:
     tokeniser: str | None
     calibration: tuple[float, ...] = ()
     about: dict[str, Any] = field(default_factory=dict)  # data, recipe, licence and scores: for people only
+
+    def __post_init__(self) -> None:
+        if self.calibration and (len(self.calibration) != 3 or not self.calibration[0] > 0):
+            raise ValueError("`calibration` must be a positive temperature, a slope and an intercept")

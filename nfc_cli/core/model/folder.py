@@ -15,6 +15,7 @@ from nfc_cli.core.records import from_record
 
 BUNDLED = Path(__file__).parents[2] / "models"
 CONFIG = "config.json"
+CHECKPOINT = "checkpoint.safetensors"
 PARTS = {"tokenizer": "json", "encoder": "onnx", "spans": "onnx", "weights": "safetensors"}
 _PART_FILE = re.compile(r"(tokenizer|encoder|spans|weights)-([0-9a-f]{8})\.(json|onnx|safetensors)")
 _MEND = "copy or train the model again"

@@ -18,8 +18,10 @@ class OnnxBackend:
         self._split = SubwordSplitter(model.read("tokenizer").decode(), model.config.subwords)
         self._encoder, self._spans = _session(model, "encoder"), _session(model, "spans")
         sizes = [session.get_outputs()[0].shape[-1] for session in (self._encoder, self._spans)]
-        if sizes != [len(self.config.tags), len(self.config.labels)]:
-            raise ModelError("its tags or labels do not match the weights; restore the file", model.path / CONFIG)
+        subwords = self.config.subwords
+        special = (subwords.start_id, subwords.stop_id, subwords.unknown_id)
+        if sizes != [len(self.config.tags), len(self.config.labels)] or not all(map(self._split.has_id, special)):
+            raise ModelError("its classes or subwords do not match the weights; restore the file", model.path / CONFIG)
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[Encoded]:
         # One sentence a call: activations are quantised per tensor, so batch mates would change its scores.

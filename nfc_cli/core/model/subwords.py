@@ -53,6 +53,9 @@ class SubwordSplitter:
             inputs, edges = inputs[:, 0, windows], places[edges]
         return Subwords(inputs[0], inputs[1], edges[0], edges[1])
 
+    def has_id(self, subword: int) -> bool:
+        return 0 <= subword < self._tokenizer.get_vocab_size()
+
     def _split_word(self, word: str) -> tuple[list[int], list[int]]:
         text = unescape_brackets(word).replace("``", '"').replace("''", '"').translate(_PLAIN)
         # Byte-level tokenizers tell the start of a word by the space; the others ignore it.

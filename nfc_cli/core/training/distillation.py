@@ -1,6 +1,6 @@
 """What a teacher gives its student: trees for unlabelled text, and label probabilities over the treebank."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +10,12 @@ from scipy.special import softmax
 from nfc_cli.core.chart.cky import span_bounds
 from nfc_cli.core.model.backend import Backend
 from nfc_cli.core.parsing.decoding import best_trees
+from nfc_cli.core.training.observer import Progress
 from nfc_cli.core.trees.tree import Tree
 
 _CHUNK = 256
 _SPANS_PER_WORD = 2
 _LABELS_PER_SPAN = 4
-
-Progress = Callable[[float, float, str], None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,11 +21,11 @@ from nfc_cli.core.model.storage import save_network
 from nfc_cli.core.model.torch_backend import TorchBackend
 from nfc_cli.core.scoring.counts import BracketCounts
 from nfc_cli.core.scoring.parameters import Parameters
-from nfc_cli.core.training.checkpoints import RunState, restore, save_checkpoint
-from nfc_cli.core.training.distillation import Progress
+from nfc_cli.core.training.checkpoints import Checkpoint, Moments, RunState, save_checkpoint
 from nfc_cli.core.training.evaluation import evaluate
 from nfc_cli.core.training.examples import Examples
 from nfc_cli.core.training.losses import Objective
+from nfc_cli.core.training.observer import Observer
 from nfc_cli.core.training.optimisation import is_plateau, make_optimiser, rate_factor, regularise
 from nfc_cli.core.training.recipe import Recipe
 from nfc_cli.core.training.student import Student
@@ -33,12 +33,6 @@ from nfc_cli.core.trees.tree import Tree
 
 METRICS = "metrics.jsonl"
 _SECONDS_BETWEEN_CHECKPOINTS = 300
-
-
-@dataclass(frozen=True, slots=True)
-class Observer:
-    progress: Progress = lambda done, total, status: None
-    note: Callable[[str], None] = lambda message: None
 
 
 @dataclass(slots=True)
@@ -64,13 +58,13 @@ class Loop:
     state: RunState
     folder: Path
     observer: Observer
+    moments: InitVar[Moments]
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, moments: Moments) -> None:
         network = self.student.network.to(self.accelerator.device)
         regularise(network, self.recipe)
         self._optimiser = make_optimiser(network, self.recipe)
-        if self.state.step:
-            restore(self.folder, network, self._optimiser)
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
         self._model = self.accelerator.prepare(self.objective).train()
         self._steps_per_epoch = math.ceil(len(self.examples.epoch(0)) / self.accelerator.num_processes)
         self._steps = self._steps_per_epoch * self.recipe.epochs
@@ -168,7 +162,7 @@ class Loop:
 
     def _save(self) -> None:
         if self.accelerator.is_main_process:
-            save_checkpoint(self.folder, self.state, self.student.network, self._optimiser)
+            save_checkpoint(self.folder, Checkpoint(self.state, self.student, self._optimiser.state_dict()["state"]))
             with open_output(self.folder / METRICS) as log:
                 log.writelines(json.dumps(record) + "\n" for record in self.state.log)
         self._saved_at = time.monotonic()

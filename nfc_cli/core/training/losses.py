@@ -48,11 +48,13 @@ def margin_loss(
         scores = torch.cat([network.label_scores(projected, *chunk) for chunk in chunks]).cpu().numpy()
     scores += 1
     scores[np.arange(len(gold)), gold] -= 1
-    best = [best_labels(sentence, True, empty_root) for sentence in np.split(scores, spans.firsts[1:-1])]
-    trees = best_bracketings(spans.lengths, [span_scores for _, span_scores in best])
+    if not empty_root:
+        scores[spans.firsts[1:] - 1, 0] = -np.inf
+    labels, span_scores = best_labels(scores)
+    trees = best_bracketings(spans.lengths, np.split(span_scores, spans.firsts[1:-1]))
     chosen = np.concatenate([np.add(tree, first) for tree, first in zip(trees, spans.firsts, strict=False)])
     predicted = np.zeros_like(gold)
-    predicted[chosen] = np.concatenate([labels for labels, _ in best])[chosen]
+    predicted[chosen] = labels[chosen]
     cost = int((predicted[chosen] != gold[chosen]).sum())
     # Spans on which the two trees agree cancel, so only the others are scored again with gradients.
     differing = np.flatnonzero(predicted != gold)

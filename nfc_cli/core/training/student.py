@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from nfc_cli.core.model.config import Architecture, ModelConfig
 from nfc_cli.core.model.encoders import load_pretrained, load_splitter
-from nfc_cli.core.model.folder import Model
+from nfc_cli.core.model.folder import open_model
 from nfc_cli.core.model.network import Network
 from nfc_cli.core.model.storage import load_network
 from nfc_cli.core.model.subwords import SubwordSplitter
@@ -31,8 +32,8 @@ class Student:
     split: SubwordSplitter
 
 
-def new_student(trees: Sequence[Tree], consistency: Consistency, recipe: Recipe, parent: Model | None) -> Student:
-    """`parent` is the model that `recipe.init` names."""
+def new_student(trees: Sequence[Tree], consistency: Consistency, recipe: Recipe) -> Student:
+    parent = open_model(recipe.init) if recipe.init else None
     labels, tags = set(consistency.labels), {tag for tree in trees for tag in tree.tags}
     empty_root = any(not tree.constituents or tree.constituents[0][1:] != (0, len(tree.words)) for tree in trees)
     if parent is None:
@@ -40,8 +41,10 @@ def new_student(trees: Sequence[Tree], consistency: Consistency, recipe: Recipe,
         split, subwords = load_splitter(recipe.encoder, encoder)
         architecture = Architecture(encoder, recipe.head_size, recipe.attention_layers, recipe.attention_size)
         base = ModelConfig(architecture, subwords, ("",), (), (), False, guess_language(trees), None)
+        origin: dict[str, Any] = {"encoder": recipe.encoder}
     else:
         base = parent.config
+        origin = {"encoder": base.about.get("encoder"), "parent": base.about}
         split = SubwordSplitter(parent.read("tokenizer").decode(), base.subwords)
     language = recipe.language or base.language
     config = replace(
@@ -53,6 +56,7 @@ def new_student(trees: Sequence[Tree], consistency: Consistency, recipe: Recipe,
         language=language,
         tokeniser=language if language in SCHEMES else None,
         calibration=(),
+        about=origin,
     )
     torch.manual_seed(recipe.seed)
     network = Network(config)

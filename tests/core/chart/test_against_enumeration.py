@@ -105,7 +105,9 @@ def test_a_tree_does_not_depend_on_the_other_charts_in_its_batch():
 
 def test_training_and_parsing_decode_alike():
     scores = random_scores(12, seed=0)
-    labels, best = best_labels(scores[span_bounds(12)], has_root=True, empty_root=False)
+    rows = scores[span_bounds(12)]
+    rows[-1, 0] = -np.inf  # the root may not be empty
+    labels, best = best_labels(rows)
     [spans] = best_bracketings([12], [best])
     assert [[(span, labels[span]) for span in spans if labels[span]]] == best_derivations([chart_of(scores, False)])
 

@@ -1,0 +1,37 @@
+import json
+from pathlib import Path
+
+from nfc_cli import read_trees, score
+
+STORED = Path(__file__).parents[1] / "data/format-1"
+
+
+def test_info_describes_the_bundled_model(nfc):
+    report = nfc("model", "info").stdout
+    assert "CC BY" in report and max(map(len, report.splitlines())) <= 80
+    info = json.loads(nfc("model", "info", "--format", "json").stdout)
+    assert info["bytes"] < 40_000_000
+    assert {"NML", "S", "NP"} <= set(info["labels"])
+    assert {"HYPH", "``", "''", "-LRB-", "-RRB-"} <= set(info["tags"])
+    assert not {"CODE", "SU", '"', "-LSB-"} & {*info["tags"], *info["labels"]}
+
+
+def test_info_follows_the_environment_and_has_a_tsv_form(nfc):
+    rows = nfc("model", "info", "--format", "tsv", env={"NFC_MODEL": str(STORED / "model")}).stdout.splitlines()
+    assert rows[0] == "field\tvalue" and "encoder\ttiny-encoder, 2 layers" in rows
+
+
+def test_an_unknown_model_lists_the_choices(nfc):
+    assert nfc("model", "info", "xx", status=1).stderr.startswith("xx: no such model")
+
+
+def test_a_compact_copy_gives_the_same_trees_and_never_replaces_a_model_unasked(nfc, tmp_path):
+    nfc("model", "compact", STORED / "model", "-o", tmp_path)
+    assert nfc("parse", "--model", tmp_path, STORED / "sentences.txt").stdout == (STORED / "expected.trees").read_text()
+    assert "--overwrite" in nfc("model", "compact", "en", "-o", tmp_path, status=1).stderr
+
+
+def test_the_bundled_model_parses_the_samples_well_with_no_home_and_no_network(nfc, sample_data, tmp_path):
+    bare = {"HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    nfc("parse", sample_data / "sents.txt", "-o", tmp_path / "parsed.trees", env=bare)
+    assert score(read_trees(sample_data / "ptb.trees"), tmp_path / "parsed.trees", strict=True).f1 > 88
