@@ -55,6 +55,8 @@ def parse_conllu(lines: Iterable[str], file: str) -> Iterator[Sentence]:
                 yield _checked(Sentence(tuple(words), comments, file, first))
                 words, comments, first = [], {}, 0
             continue
+        if "\r" in line:
+            raise InputError("lines end in CR alone; save the file with LF or CRLF line ends", file, number)
         first = first or number
         if line[0] == "#":
             key, _, value = line[1:].partition("=")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nfc_cli.core.grammar.bits import BitMatrix, Pattern
 from nfc_cli.core.grammar.dependencies import Dependencies
 from nfc_cli.core.grammar.expressions import NODES, POSITIONS, WORD_ATTRIBUTES, Atom, Expression
-from nfc_cli.core.grammar.lasso import Pattern, least_support
-from nfc_cli.core.grammar.treebank import OWN_LAYERS, Mask, without_layer
+from nfc_cli.core.grammar.lasso import least_support
+from nfc_cli.core.grammar.treebank import OWN_LAYERS, without_layer
 
 UPOS_GROUPS = (("NOUN", "PROPN"), ("NOUN", "PROPN", "PRON"), ("AUX", "VERB"), ("DET", "NUM"))
 CLOSED_CLASSES = ("AUX", "ADP", "PRON", "DET", "SCONJ", "CCONJ", "PART")
@@ -31,10 +32,10 @@ _NODE_COSTS = {"dep": 0, "gov": 0, "siblings": 2, "grandchildren": 2, "grandpare
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """Atoms, simplest first, and the instances that each matches: `matrix` is atoms by instances."""
+    """Atoms, simplest first, and the instances that each matches."""
 
     atoms: tuple[Atom, ...]
-    matrix: Mask
+    matrix: BitMatrix
 
     def expression(self, pattern: Pattern) -> Expression:
         return tuple(sorted((self.atoms[index] for index in pattern), key=lambda atom: NODES.index(atom.node)))
@@ -55,7 +56,7 @@ def extract_features(instances: Dependencies, outcome: Expression) -> Features:
             if support <= np.count_nonzero(matched) < len(instances):
                 distinct.setdefault(np.packbits(matched).tobytes(), atom)
     packed = np.frombuffer(b"".join(distinct), np.uint8).reshape(len(distinct), (len(instances) + 7) // 8)
-    return Features(tuple(distinct.values()), np.unpackbits(packed, axis=1, count=len(instances)).view(bool))
+    return Features(tuple(distinct.values()), BitMatrix(packed, len(instances)))
 
 
 def _candidates(instances: Dependencies, node: str, support: int, with_length: bool) -> Iterator[Atom]:

@@ -8,8 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
+from nfc_cli.core.grammar.bits import Pattern
 from nfc_cli.core.grammar.features import Features
-from nfc_cli.core.grammar.lasso import Pattern, Step
+from nfc_cli.core.grammar.lasso import Step
 from nfc_cli.core.grammar.statistics import (
     MIN_CASES,
     Counts,
@@ -29,7 +30,7 @@ class InstanceSets:
     """The instances that patterns match, as the bits of an integer, for quick overlaps and counts."""
 
     def __init__(self, features: Features, outcome: Mask) -> None:
-        self._atoms = [bit_set(row) for row in features.matrix]
+        self._atoms = [int.from_bytes(row.tobytes()) for row in features.matrix.packed]
         self.outcome = bit_set(outcome)
         self.scope = Counts(len(outcome), self.outcome.bit_count())
 

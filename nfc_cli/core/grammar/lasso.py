@@ -17,15 +17,14 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from nfc_cli.core.grammar.bits import BitMatrix, Pattern
 from nfc_cli.core.grammar.treebank import Indices, Mask
 
-Pattern = tuple[int, ...]
 Floats = NDArray[np.floating]
 
 MIN_SUPPORT = 5
 LAST_PENALTY = 0.001
 _NEW_PER_ROUND = 60
-_CHUNK = 2048
 _INTERCEPT_SCALING = 100  # liblinear penalises the intercept; scaled up, it is all but free
 
 
@@ -64,16 +63,12 @@ def least_support(instances: int) -> int:
     return max(MIN_SUPPORT, int(last_penalty(instances) * instances))
 
 
-def matched(matrix: Mask, pattern: Pattern) -> Mask:
-    return np.logical_and.reduce(matrix[list(pattern)])
-
-
 def lasso_path(
-    matrix: Mask, outcome: Mask, degree: int, precision: Precision = EXACT, floor: float = 0
+    matrix: BitMatrix, outcome: Mask, degree: int, precision: Precision = EXACT, floor: float = 0
 ) -> Iterator[Step]:
-    """Fit conjunctions of up to `degree` rows of `matrix` (atoms by instances), at penalties down to `floor`."""
+    """Fit conjunctions of up to `degree` rows of `matrix`, at penalties down to `floor`."""
     last, atoms = max(floor, last_penalty(len(outcome))), np.arange(len(matrix))
-    atom_with_key = {_key(matrix[atom]): (atom,) for atom in reversed(range(len(matrix)))}
+    atom_with_key = {_key(matrix.matched((atom,))): (atom,) for atom in reversed(range(len(matrix)))}
     working: dict[bytes, Pattern] = {}
 
     def violators_of(residuals: Floats, threshold: float, degree: int = degree) -> dict[Pattern, float]:
@@ -84,7 +79,7 @@ def lasso_path(
         before = len(working)
         over = [(-round(size, 6), len(pattern), pattern) for pattern, size in violators.items() if size > threshold]
         for *_, pattern in sorted(over):
-            if np.count_nonzero(mask := matched(matrix, pattern)) >= MIN_SUPPORT:
+            if np.count_nonzero(mask := matrix.matched(pattern)) >= MIN_SUPPORT:
                 working.setdefault(key := _key(mask), atom_with_key.get(key, pattern))
             if len(working) == before + _NEW_PER_ROUND:
                 break
@@ -112,40 +107,39 @@ def _key(mask: Mask) -> bytes:
     return np.packbits(mask ^ mask[0]).tobytes()
 
 
-def _gradients(matrix: Mask, names: Indices, residuals: Floats, threshold: float, degree: int) -> dict[Pattern, float]:
+def _gradients(
+    matrix: BitMatrix, names: Indices, residuals: Floats, threshold: float, degree: int
+) -> dict[Pattern, float]:
     """The absolute gradients above `threshold`. Row i of `matrix` is the atom `names[i]`."""
     signed = np.stack([np.maximum(residuals, 0), np.maximum(-residuals, 0)], axis=1)
-    masses = np.sum([block @ signed[columns] for columns, block in _blocks(matrix, slice(None))], axis=0)  # (atoms, 2)
+    masses = np.zeros((len(matrix), 2))
+    for columns, block in matrix.blocks(np.arange(len(matrix))):
+        masses += block @ signed[columns]
     sizes = np.abs(masses @ [1, -1])
     found: dict[Pattern, float] = {(int(names[row]),): float(sizes[row]) for row in np.flatnonzero(sizes > threshold)}
     # A conjunction's gradient is at most the positive, or the negative, residual mass of each of its atoms.
-    alive = np.flatnonzero(np.max(masses, axis=1) > threshold)
+    alive = np.flatnonzero(masses.max(axis=1) > threshold)
     if degree == 2 and len(alive):
-        pairs = np.abs(sum((block * residuals[columns]) @ block.T for columns, block in _blocks(matrix, alive)))
+        pairs = np.abs(sum((block * residuals[columns]) @ block.T for columns, block in matrix.blocks(alive)))
         rows, others = np.nonzero(np.triu(pairs, 1) > threshold)
         patterns = zip(names[alive[rows]].tolist(), names[alive[others]].tolist(), strict=True)
         found.update(zip(patterns, pairs[rows, others].tolist(), strict=True))
     elif degree > 2:
-        alive = alive[np.argsort(np.count_nonzero(matrix[alive], axis=1), kind="stable")]  # rare atoms cut most
+        alive = alive[np.argsort(masses[alive].sum(axis=1), kind="stable")]  # light atoms cut most
         for place, row in enumerate(alive[:-1]):
-            later, inside = alive[place + 1 :], np.flatnonzero(matrix[row])
-            within = _gradients(matrix[later].take(inside, 1), names[later], residuals[inside], threshold, degree - 1)
+            later, inside = alive[place + 1 :], matrix.matched((row,))
+            within = _gradients(matrix.select(later, inside), names[later], residuals[inside], threshold, degree - 1)
             found.update((tuple(sorted((int(names[row]), *rest))), size) for rest, size in within.items())
     return found
 
 
-def _blocks(matrix: Mask, rows: Indices | slice) -> Iterator[tuple[slice, Floats]]:
-    """A few instances at a time as floats, which fit the processor's cache."""
-    for start in range(0, matrix.shape[1], _CHUNK):
-        columns = slice(start, start + _CHUNK)
-        yield columns, matrix[rows, columns].view(np.uint8).astype(np.float32)
-
-
-def _fit(matrix: Mask, patterns: list[Pattern], outcome: Mask, penalty: float, tolerance: float) -> tuple[Step, Floats]:
+def _fit(
+    matrix: BitMatrix, patterns: list[Pattern], outcome: Mask, penalty: float, tolerance: float
+) -> tuple[Step, Floats]:
     """The fit on these patterns alone, and each instance's residual."""
     if not patterns:
         return Step(penalty, math.log(outcome.mean() / (1 - outcome.mean())), {}), outcome.mean() - outcome
-    columns = np.array([matched(matrix, pattern) for pattern in patterns])
+    columns = np.array([matrix.matched(pattern) for pattern in patterns])
     kept, merged_into, counts = _merge_instances(columns, outcome)
     design = csc_matrix(columns[:, kept].T).tocsr().astype(np.float64)
     model = LogisticRegression(

@@ -15,7 +15,7 @@ from nfc_cli.core.grammar.features import extract_features
 from nfc_cli.core.grammar.grew import grew_request
 from nfc_cli.core.grammar.inquiry import Inquiry
 from nfc_cli.core.grammar.lasso import lasso_path
-from nfc_cli.core.grammar.overview import inventory, overview_rows, unknown_names, usage_note
+from nfc_cli.core.grammar.overview import inventory, mismatch_notes, overview_rows, unknown_names, usage_note
 from nfc_cli.core.grammar.questions import MIN_INSTANCES, question, questions
 from nfc_cli.core.grammar.results import Answer, Comparison, Finding, Grammar, Measure, Rule, Source
 from nfc_cli.core.grammar.settings import DEFAULT_TOP, Progress, Settings, no_progress
@@ -79,7 +79,7 @@ class _Study:
         # The base rate and the overview ask which way things mostly go, not how they differ from the base rate.
         baseline = 0.5 if asked.feature or asked.is_order else None
         whole = inquiry.measure((), baseline)
-        notes = [usage_note(inquiry, dependencies)] if asked.feature else []
+        notes = [usage_note(inquiry, dependencies), *mismatch_notes(inquiry)] if asked.feature else []
         for expression in (self.settings.scope, asked.outcome, *self.settings.patterns):
             notes += unknown_names(inquiry.treebank, expression)
         notes += (

@@ -75,6 +75,18 @@ def usage_note(inquiry: Inquiry, dependencies: Dependencies) -> str:
     return f"{note}."
 
 
+def mismatch_notes(inquiry: Inquiry) -> Iterator[str]:
+    """A value that never agrees, as Com does not with Masc or Fem, may be no sign of disagreement at all."""
+    if inquiry.values is None:
+        return
+    pairs, codes = inquiry.values.pairs, inquiry.values.codes
+    agreeing = {value for code in set(codes[inquiry.outcome].tolist()) for value in pairs[code]}
+    differing = [pairs[code] for code in codes[~inquiry.outcome].tolist()]
+    for value, count in Counter(value for pair in differing for value in pair if value not in agreeing).most_common(1):
+        if count >= MIN_CASES and 2 * count > len(differing):
+            yield f"{count:,} of the {len(differing):,} that differ involve {value}, a value that never agrees here."
+
+
 def unknown_names(treebank: Treebank, expression: Expression) -> Iterator[str]:
     """A note for each attribute or value that occurs nowhere, with those that do."""
     for atom in expression:

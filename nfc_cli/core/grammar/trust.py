@@ -34,7 +34,7 @@ def reruns(inquiry: Inquiry, features: Features, sets: InstanceSets, degree: int
     while True:
         first = (generator.permutation(len(distinct)) % 2 == 0)[sentence_of]
         for half in (first, ~first):
-            matrix, outcome = features.matrix.compress(half, axis=1), inquiry.outcome[half]
+            matrix, outcome = features.matrix.select(np.arange(len(features.atoms)), half), inquiry.outcome[half]
             path = lasso_path(matrix, outcome, degree, ROUGH, deepest * ROUGH.ratio) if len(outcome) else ()
             bits = bit_set(half)
             yield Rerun(tuple(entry.members for entry in entries_of(path, sets.within(bits))), bits)

@@ -11,7 +11,7 @@ _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
     | {"|": r"\textbar{}\allowbreak{}", "<": r"\textless{}", ">": r"\textgreater{}", '"': r"\texttt{\char34}"}
-    | {"*": "{*}", "–": "--", "“": "``", "”": "''", "…": r"\dots{}"}
+    | {"*": "{*}", "=": r"=\allowbreak{}", "–": "--", "“": "``", "”": "''", "…": r"\dots{}"}
 )
 
 
@@ -37,7 +37,7 @@ def _answer_tables(answer: Answer) -> Iterator[str]:
         for verdict in [parts.reading(answer, row)]
     ]
     columns = ("Relation", "Cases", answer.outcome, *others, "Verdict")
-    yield from _table(_paragraph(0.35) + "r" * (2 + len(others)) + "l", columns, overview)
+    yield from _table(_paragraph(0.3) + "r" * (2 + len(others)) + "l", columns, overview)
     rules = [
         (
             *(str(rule.rank), rule.pattern, rule.decision, f"{rule.n:,}"),
@@ -47,7 +47,11 @@ def _answer_tables(answer: Answer) -> Iterator[str]:
         for rule in answer.rules
     ]
     columns = ("#", "Pattern", "Dec.", "Cases", "Cov.", "Prec.", answer.outcome, *others, "Verdict")
-    yield from _table(f"r{_paragraph(0.3)}l{'r' * (4 + len(others))}{_paragraph(0.13)}", columns, rules)
+    yield from _table(
+        f"r{_paragraph(max(0.12, 0.27 - 0.08 * len(others)))}l{'r' * (4 + len(others))}{_paragraph(0.13)}",
+        columns,
+        rules,
+    )
 
 
 def _paragraph(share: float) -> str:

@@ -29,7 +29,7 @@ def relation(row: Finding) -> str:
 def reading(answer: Answer, row: Finding) -> str:
     """An overview row's verdict, with its direction where the rate alone would mislead."""
     if row.verdict in ("chance", "too few"):
-        return "one value only" if row.chance_rate == 100 else row.verdict
+        return "one value" if row.chance_rate == 100 else row.verdict
     if row.kappa is not None:
         return f"{row.verdict}: differ" if row.kappa < 0 else row.verdict
     if answer.outcome in ("before", "after"):
@@ -92,7 +92,8 @@ def values(example: Example) -> str:
 def exceptions_of(answer: Answer) -> list[tuple[Finding, Example]]:
     """Each exception once, under the most reliable rule that it breaks. The likeliest errors come first."""
     found: dict[tuple[str, int], tuple[Finding, Example]] = {}
-    for finding in sorted((*answer.overview, *answer.rules), key=lambda each: -(each.precision_interval or (0,))[0]):
+    telling = [rule for rule in answer.rules if rule.informative is not False]
+    for finding in sorted((*answer.overview, *telling), key=lambda each: -(each.precision_interval or (0,))[0]):
         for example in finding.exceptions:
             found.setdefault((example.file, example.line), (finding, example))
     return list(found.values())

@@ -92,7 +92,7 @@ def _overview_lines(answer: Answer, rows: Sequence[Finding]) -> Iterator[str]:
     others = [f"({number})" for number in range(1, len(answer.against) + 1)]
     # Other treebanks take the room of the chance rate.
     chance = ["chance"] if agreement and not others else []
-    table = [["by relation", "", "cases", answer.outcome, *chance, *others, "verdict"]]
+    table = [["relation", "", "cases", answer.outcome, *chance, *others, "verdict"]]
     for row in rows:
         figures = [percentage(row.rate), *(percentage(row.chance_rate) for _ in chance)]
         figures += [percentage(other.rate) + ("!" if other.differs else " ") for other in row.against]

@@ -76,6 +76,7 @@ def test_compressed_and_other_encodings(tmp_path):
         ([row(1, head="-1")], 1, "HEAD"),
         ([row(1, head="²")], 1, "HEAD"),
         ([row(1, form="")], 1, "FORM"),
+        ([CLEAN.replace("\n", "\r")], 1, "CR alone"),
         (["(S (NN owls))"], 1, "bracketed trees"),
         (["Owls hunt mice."], 1, "plain text"),
         ([row(number + 1) for number in range(MAX_SENTENCE_WORDS + 1)], 1, "more than 10,000 words"),

@@ -5,15 +5,24 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from nfc_cli.core.grammar.lasso import LAST_PENALTY, MIN_SUPPORT, lasso_path, matched
+from nfc_cli.core.grammar.bits import BitMatrix
+from nfc_cli.core.grammar.lasso import LAST_PENALTY, MIN_SUPPORT, lasso_path
 
 
-def problem(seed, instances=1500, atoms=9):
+def problem(seed, instances=2500, atoms=9):
     generator = np.random.default_rng(seed)
     matrix = generator.random((atoms, instances)) < generator.uniform(0.1, 0.7, (atoms, 1))
     matrix[1], matrix[2] = ~matrix[0], matrix[3] & matrix[4]  # a complement and a repeat, as treebanks have
     scores = -1 + 3 * (matrix[0] & matrix[5]) - 2 * matrix[6] + 2 * (matrix[3] & matrix[7] & matrix[8])
     return matrix, generator.random(instances) < expit(scores)
+
+
+def matched(matrix, pattern):
+    return matrix[list(pattern)].all(axis=0)
+
+
+def path(matrix, outcome, degree):
+    return list(lasso_path(BitMatrix(np.packbits(matrix, axis=1), len(outcome)), outcome, degree))
 
 
 def objective(scores, outcome, weights, penalty):
@@ -25,7 +34,7 @@ def test_the_objective_is_that_of_a_fit_on_the_explicit_matrix(seed, degree):
     matrix, outcome = problem(seed)
     patterns = [each for size in range(degree) for each in combinations(range(len(matrix)), size + 1)]
     explicit = np.array([column for each in patterns if (column := matched(matrix, each)).sum() >= MIN_SUPPORT]).T
-    steps = list(lasso_path(matrix, outcome, degree))
+    steps = path(matrix, outcome, degree)
     assert steps[-1].penalty == pytest.approx(LAST_PENALTY)
     for step in (steps[0], steps[len(steps) // 2], steps[-1]):
         strength = 1 / (step.penalty * len(outcome))
@@ -40,5 +49,5 @@ def test_the_objective_is_that_of_a_fit_on_the_explicit_matrix(seed, degree):
 
 def test_nothing_enters_where_there_is_nothing_to_find():
     matrix, outcome = problem(0)
-    assert list(lasso_path(matrix, np.ones_like(outcome), 2)) == []
-    assert list(lasso_path(matrix[:0], outcome, 2)) == []
+    assert path(matrix, np.ones_like(outcome), 2) == []
+    assert path(matrix[:0], outcome, 2) == []

@@ -66,6 +66,12 @@ def test_agreement_of_words_with_one_value_shows_nothing(mine):
     assert "shows nothing" in rule.description
 
 
+def test_a_value_that_never_agrees_is_pointed_out(mine):
+    pairs = [("Masc", "Com"), ("Fem", "Com"), ("Fem", "Fem"), ("Masc", "Masc")] * 15 + [("Fem", "Masc")]
+    text = conllu(*([f"a PRON Gender={dep} 2 nsubj", f"b VERB Gender={gov} 0 root"] for dep, gov in pairs))
+    assert "30 of the 31 that differ involve Com" in mine(text, "agreement:Gender").notes[1]
+
+
 def test_an_expression_that_compares_is_agreement(mine):
     named, spelled = (mine(planted(), target) for target in ("agreement:Number", "gov.Number=dep.Number"))
     assert [(rule.pattern, rule.kappa) for rule in named.rules] == [
@@ -134,7 +140,9 @@ def test_no_atom_gives_the_answer_away_or_is_constant(target, leak, sample_data)
     asked = question(parse_target(target), (), found.treebank)
     features = extract_features(asked.instances(found), asked.outcome)
     assert not [atom for atom in features.atoms if leak in str(atom)]
-    assert len(features.atoms) > 20 and not features.matrix.all(axis=1).any()
+    assert len(features.atoms) > 20 and not any(
+        asked.instances(found).matches((atom,)).all() for atom in features.atoms
+    )
 
 
 def test_the_sample_is_varied_and_is_the_visible_file(sample_data):
