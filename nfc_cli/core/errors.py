@@ -32,6 +32,11 @@ class ModelError(NfcError):
     """A model folder or checkpoint cannot be used."""
 
 
+def first_line(error: Exception) -> str:
+    """The gist of a library's error."""
+    return str(error).strip().partition("\n")[0]
+
+
 def require_extra(extra: str, purpose: str) -> None:
     """Fail with the line that installs an optional dependency, if it is missing."""
     if any(find_spec(module) is None for module in EXTRAS[extra]):

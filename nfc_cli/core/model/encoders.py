@@ -6,9 +6,8 @@ from typing import Any
 import torch
 import transformers
 
-from nfc_cli.core.errors import ModelError
+from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.model.config import SubwordSettings
-from nfc_cli.core.model.folder import first_line
 from nfc_cli.core.model.subwords import SubwordSplitter
 
 MAX_WINDOW = 256

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from nfc_cli.core.errors import ModelError
+from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.files import PathName, atomic_path
 from nfc_cli.core.model.config import FORMAT_VERSION, ModelConfig
 from nfc_cli.core.records import from_record
@@ -80,10 +80,6 @@ def _download(name: str) -> Path:
         return Path(snapshot_download(name.removeprefix("hf:"), allow_patterns=wanted))
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot be downloaded: {first_line(error)}", name) from None
-
-
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
 
 
 def write_model(path: Path, config: ModelConfig, parts: Mapping[str, bytes]) -> Model:

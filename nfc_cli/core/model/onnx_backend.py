@@ -6,9 +6,9 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from nfc_cli.core.errors import ModelError
+from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.model.backend import Encoded
-from nfc_cli.core.model.folder import CONFIG, Model, first_line
+from nfc_cli.core.model.folder import CONFIG, Model
 from nfc_cli.core.model.subwords import SubwordSplitter
 
 

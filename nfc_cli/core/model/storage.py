@@ -5,9 +5,9 @@ from pathlib import Path
 import safetensors.numpy
 import torch
 
-from nfc_cli.core.errors import ModelError
+from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.model.config import ModelConfig
-from nfc_cli.core.model.folder import CONFIG, Model, first_line, write_model
+from nfc_cli.core.model.folder import CONFIG, Model, write_model
 from nfc_cli.core.model.graph_builder import graph_weights
 from nfc_cli.core.model.graphs import encoder_graph, span_graph
 from nfc_cli.core.model.network import Network

@@ -9,7 +9,7 @@ from typing import Self
 from distributed import Client, Future, KilledWorker
 from distributed.comm import resolve_address
 
-from nfc_cli.core.errors import ModelError, NfcError
+from nfc_cli.core.errors import ModelError, NfcError, first_line
 from nfc_cli.core.parsing.feed import Batch
 from nfc_cli.core.parsing.job import Job, Output
 
@@ -92,7 +92,7 @@ class _Remote:
         except (CancelledError, OSError):
             raise _lost(self.address) from None
         except (ImportError, RuntimeError) as error:
-            problem = str(error).strip().partition("\n")[0]
+            problem = first_line(error)
             advice = "install this release of nfc on the scheduler and on every worker"
             raise NfcError(f"the cluster cannot run the task ({problem}); {advice}", self.address) from None
 

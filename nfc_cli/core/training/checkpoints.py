@@ -10,10 +10,10 @@ import safetensors
 import safetensors.torch
 import torch
 
-from nfc_cli.core.errors import ModelError
+from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.files import atomic_path
 from nfc_cli.core.model.config import ModelConfig
-from nfc_cli.core.model.folder import CHECKPOINT, first_line
+from nfc_cli.core.model.folder import CHECKPOINT
 from nfc_cli.core.model.network import Network
 from nfc_cli.core.model.subwords import SubwordSplitter
 from nfc_cli.core.records import from_record
