@@ -19,6 +19,7 @@ _CONSOLE = Console(width=WIDTH)  # only measures; nothing is printed through it
 _RULES_OF_ONE, _RULES_OF_SEVERAL = 10, 5
 _DEEPEST_INDENT = 3
 _LONGEST_ID = 45
+_LONGEST_RELATION = 12
 _LEGEND = (
     "Examples mark the [dependent] and its {governor}. Coverage is the share of all cases with a rule's outcome that "
     "it accounts for. Stability is the share of half-samples in which it comes back; held out, its precision on the "
@@ -99,7 +100,7 @@ def _overview_lines(answer: Answer, rows: Sequence[Finding]) -> Iterator[str]:
         table.append([parts.relation(row), row.description, f"{row.n:,}", *figures, parts.reading(answer, row)])
     table = [[printable(cell) for cell in row] for row in table]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    widths[0] = min(widths[0], WIDTH // 4)
+    widths[0] = min(widths[0], _LONGEST_RELATION)
     widths[1] = max(0, min(widths[1], WIDTH - sum(widths) + widths[1] - 2 * (len(widths) - 1)))
     for relation, name, *figures, verdict in table:
         cells = [_fitted(relation, widths[0]), _fitted(name, widths[1])]
