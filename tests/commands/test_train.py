@@ -49,7 +49,7 @@ def arguments(data):
 def trained(nfc, data, arguments):
     done = nfc(*arguments, "-o", data / "model")
     assert done.stdout == ""
-    assert "training lacks: ODD" in done.stderr
+    assert "training lacks: label ODD" in done.stderr
     return data / "model"
 
 

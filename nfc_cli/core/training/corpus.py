@@ -47,4 +47,5 @@ class Corpus:
         """The dev labels and tags that the model cannot give."""
         known = {part for chain in config.labels for part in chain.split(CHAIN)}
         labels = {label for tree in self.dev for label, _, _ in tree.constituents} - known
-        return sorted(labels | ({tag for tree in self.dev for tag in tree.tags} - set(config.tags)))
+        tags = {tag for tree in self.dev for tag in tree.tags} - set(config.tags)
+        return [*(f"label {label}" for label in sorted(labels)), *(f"tag {tag}" for tag in sorted(tags))]

@@ -8,14 +8,25 @@ from nfc_cli.core.training.recipe import Recipe
 _PLATEAU_CHECKS = 20
 
 
+class ByteDropout(torch.nn.Dropout):
+    """Dropout from one random byte a value. On a CPU, torch's own takes a tenth of the training time."""
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        if not (self.training and 0 < self.p < 0.99 and values.is_cpu):
+            return super().forward(values)
+        count, threshold = values.numel(), round(256 * self.p)
+        draws = torch.empty(count // 8 + 1, dtype=torch.int64).random_(-(2**63), None).view(torch.uint8)
+        return values * (draws[:count].view_as(values) >= threshold).to(values.dtype).mul_(256 / (256 - threshold))
+
+
 def regularise(network: Network, recipe: Recipe) -> None:
     """Set dropout, and freeze what the recipe leaves alone."""
-    network.dropout.p = recipe.head_dropout
-    for name, module in network.encoder.named_modules():
+    network.dropout = ByteDropout(recipe.head_dropout)
+    for name, module in list(network.encoder.named_modules()):
         if isinstance(module, torch.nn.Dropout):
-            # Random masks are slow on a CPU, and those on attention weights would be the largest.
-            is_attention = name.endswith("self.dropout")
-            module.p = 0.0 if is_attention and not network.compatibility.is_cuda else recipe.dropout
+            # transformers draws the masks on attention weights itself, which is too slow on a CPU.
+            is_slow = name.endswith("self.dropout") and not network.compatibility.is_cuda
+            network.encoder.set_submodule(name, ByteDropout(0.0 if is_slow else recipe.dropout))
     network.encoder.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
 
 

@@ -14,6 +14,7 @@ from nfc_cli.core.records import from_record
 ADJUSTABLE = frozenset({"epochs", "max_steps", "patience", "checks_per_epoch", "precision", "licence"})
 _AT_LEAST_ONE = (
     "encoder_layers",
+    "feed_forward_size",
     "head_size",
     "min_count",
     "epochs",
@@ -30,6 +31,7 @@ class Recipe:
     encoder: str = "intfloat/e5-small-v2"
     init: str | None = None
     encoder_layers: int | None = None
+    feed_forward_size: int | None = None
     attention_layers: int = 0
     attention_size: int = 1024
     head_size: int = 256

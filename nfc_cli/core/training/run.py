@@ -26,6 +26,7 @@ from nfc_cli.core.training.loop import Loop
 from nfc_cli.core.training.losses import Objective
 from nfc_cli.core.training.observer import Observer
 from nfc_cli.core.training.optimisation import uses_bf16
+from nfc_cli.core.training.pruning import narrowed
 from nfc_cli.core.training.recipe import ADJUSTABLE, Recipe, make_recipe
 from nfc_cli.core.training.student import Student, consistency_matrix, new_student
 from nfc_cli.core.trees.tree import Tree
@@ -106,6 +107,8 @@ def _prepare(
     trees = gold + (corpus.taught_trees(teacher, recipe.max_words, observer) if teacher else [])
     consistency = build_consistency(trees, PatternSettings(recipe.ngram, recipe.min_count))
     student = resumed or new_student(trees, consistency, recipe)
+    if recipe.feed_forward_size:
+        student = narrowed(student, recipe.feed_forward_size, [tree.words for tree in trees])
     about = {
         "nfc": VERSION,
         "licence": recipe.licence,
@@ -119,7 +122,7 @@ def _prepare(
     classes = f"{len(config.labels) - 1} labels, {len(config.tags)} tags and {len(config.patterns) - 1} patterns"
     observer.note(f"{len(trees):,} trees, {classes}")
     if unseen := corpus.unseen_in_dev(config):
-        observer.note(f"warning: the dev trees have labels or tags that training lacks: {' '.join(unseen)}")
+        observer.note(f"warning: the dev trees have what training lacks: {', '.join(unseen)}")
     soft = soft_targets(teacher, gold, config.labels, observer.progress) if teacher and recipe.teacher_weight else []
     examples = Examples(trees, config, student.split, recipe, soft)
     matrix = consistency_matrix(consistency, config)

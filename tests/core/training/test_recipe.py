@@ -2,17 +2,18 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+import torch
 
 from nfc_cli.core.errors import InputError
-from nfc_cli.core.training.optimisation import is_plateau, rate_factor
+from nfc_cli.core.training.optimisation import ByteDropout, is_plateau, rate_factor
 from nfc_cli.core.training.recipe import Recipe, read_recipe
 
 ROOT = Path(__file__).parents[3]
 
 
-@pytest.mark.parametrize("file", [*ROOT.glob("recipes/*.toml"), ROOT / "nfc_cli/models/en/recipe.toml"], ids=str)
+@pytest.mark.parametrize("file", [*ROOT.glob("recipes/*.toml"), *ROOT.glob("nfc_cli/models/en/*.toml")], ids=str)
 def test_shipped_recipes_are_valid(file):
-    assert "encoder" in read_recipe(file)
+    assert "learning_rate" in read_recipe(file)
 
 
 def test_a_recipe_reads_the_same_as_windows_saves_it(tmp_path):
@@ -49,3 +50,12 @@ def test_the_rate_warms_up_and_then_falls():
     assert [rate_factor(linear, step, 6, 0) for step in range(6)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
     assert [rate_factor(plateau, 5, 6, halvings) for halvings in range(3)] == [1, 0.5, 0.25]
     assert [checks for checks in range(50) if is_plateau(checks)] == [21, 42]
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean_but_only_in_training():
+    torch.manual_seed(0)
+    dropout, ones = ByteDropout(0.25), torch.ones(301, 333)
+    dropped = dropout(ones)
+    assert (dropped == 0).float().mean().item() == pytest.approx(0.25, abs=0.005)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.01)
+    assert torch.equal(dropout.eval()(ones), ones)
