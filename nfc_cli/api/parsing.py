@@ -16,7 +16,7 @@ from nfc_cli.core.parsing.results import Parse
 from nfc_cli.core.parsing.sentences import parse_passages
 from nfc_cli.core.text.tokens import SCHEMES
 
-_BATCH_SENTENCES = 32
+_BATCH_SENTENCES = 256
 
 
 class Parser:

@@ -66,7 +66,7 @@ def run(request: Request) -> bool:
     files, targets = _files(request)
     reader = _Reader(request, model.config.language)
     with _runner(request, job) as runner, _progress(request) as progress:
-        stream = parse_stream(Feed(files, reader.passages, runner.batch_size), runner)
+        stream = parse_stream(Feed(files, reader.passages), runner)
         writer = _Writer(stream, progress, len(files))
         if request.output_dir:
             writer.write_each([targets[file] for file in files])

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 Weights = Mapping[str, NDArray[np.float32]]
+Ranges = Mapping[str, tuple[float, float]]  # for each linear layer, the interval of its inputs; it holds zero
 Signature = Mapping[str, Sequence[int | str]]
 
-_FUSED = frozenset({"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "QAttention"})
+_FUSED = frozenset({"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"})
 _INDEX_INPUTS = frozenset({"ids", "shapes", "first", "last", "starts", "ends"})
 _JOINED, _SCALE, _CONSTANT = "+", ":scale", "constant:"
 _EMBEDDING_RANGE = 127
@@ -21,8 +22,8 @@ _MATRIX_RANGE = 64  # without VNNI, x86 adds two products in 16 bits, and larger
 class GraphBuilder:
     """Each method adds nodes, and returns the name of their result."""
 
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+    def __init__(self, weights: Weights, ranges: Ranges) -> None:
+        self._weights, self._ranges = weights, ranges
         self._nodes: list[onnx.NodeProto] = []
         self._tensors: dict[str, NDArray[Any]] = {}
 
@@ -42,20 +43,26 @@ class GraphBuilder:
 
     def weight(self, *names: str) -> str:
         """Weights at full precision, end to end. Empty, as ONNX writes an absent input, if the network has none."""
-        return self._store(_JOINED.join(names), self._joined(names)) if names[0] in self.weights else ""
+        return self._store(_JOINED.join(names), self._joined(names)) if names[0] in self._weights else ""
 
-    def linear(self, vectors: str, layer: str) -> str:
-        matrix, scales, bias = self._int8_layers(layer)
-        return self.op("DynamicQuantizeMatMul", vectors, matrix, scales, "", bias)
+    def linear(self, vectors: str, *layers: str) -> str:
+        """One int8 product for the named layers, their outputs side by side.
 
-    def self_attention(self, vectors: str, query: str, key: str, value: str, heads: int) -> str:
-        """The three projections and the attention, in one operator."""
-        matrix, scales, bias = self._int8_layers(query, key, value)
-        quantised, scale, zero = self.ops("DynamicQuantizeLinear", 3, vectors)
-        return self.op("QAttention", quantised, matrix, bias, scale, scales, "", zero, num_heads=heads)
+        The input's scale is fixed here, not found at run time, so no row's result depends on the other rows.
+        """
+        low, high = self._ranges[layers[0]]
+        step = max(high - low, 1e-6) / 255
+        scale, zero = self.constant(step, np.float32), self.constant(round(-low / step), np.uint8)
+        names = [f"{layer}.weight" for layer in layers]
+        values, scales = _quantise(self._joined(names), _MATRIX_RANGE)
+        matrix = self._store(_JOINED.join(names), values.T)
+        matrix_scales = self._store(matrix + _SCALE, scales[:, 0])
+        bias = self.weight(*(f"{layer}.bias" for layer in layers))
+        quantised = self.op("QuantizeLinear", vectors, scale, zero)
+        return self.op("MatMulIntegerToFloat", quantised, matrix, scale, matrix_scales, zero, "", bias)
 
     def embedding(self, indices: str, layer: str) -> str:
-        values, scales = _quantise(self.weights[f"{layer}.weight"], _EMBEDDING_RANGE)
+        values, scales = _quantise(self._weights[f"{layer}.weight"], _EMBEDDING_RANGE)
         table = self._store(f"{layer}.weight", values)
         rows = self.op("Cast", self.op("Gather", table, indices), to=onnx.TensorProto.FLOAT)
         return self.op("Mul", rows, self.op("Gather", self._store(table + _SCALE, scales), indices))
@@ -94,15 +101,8 @@ class GraphBuilder:
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
-    def _int8_layers(self, *layers: str) -> tuple[str, str, str]:
-        """The matrix, scales and bias of linear layers, their outputs side by side."""
-        names = [f"{layer}.weight" for layer in layers]
-        values, scales = _quantise(self._joined(names), _MATRIX_RANGE)
-        matrix = self._store(_JOINED.join(names), values.T)
-        return matrix, self._store(matrix + _SCALE, scales[:, 0]), self.weight(*(f"{layer}.bias" for layer in layers))
-
     def _joined(self, names: Sequence[str]) -> NDArray[np.float32]:
-        return np.concatenate([self.weights[name] for name in names])
+        return np.concatenate([self._weights[name] for name in names])
 
     def _store(self, name: str, value: NDArray[Any]) -> str:
         self._tensors[name] = value

@@ -1,4 +1,4 @@
-"""The network of network.py as two ONNX graphs: one runs once a sentence, the other once a chunk of spans.
+"""The network of network.py as two ONNX graphs: one for sentences of equally many subwords, one for spans.
 
 They are written out, not traced, so that they hold fused operators and nothing else: no masks, no shape arithmetic.
 """
@@ -10,11 +10,11 @@ import numpy as np
 from nfc_cli.core.model.attention import HEADS, POSITIONS
 from nfc_cli.core.model.config import ModelConfig
 from nfc_cli.core.model.encoders import first_position
-from nfc_cli.core.model.graph_builder import GraphBuilder, Weights
+from nfc_cli.core.model.graph_builder import GraphBuilder, Ranges, Weights
 
 
-def encoder_graph(config: ModelConfig, weights: Weights) -> bytes:
-    graph, shape = GraphBuilder(weights), config.architecture
+def encoder_graph(config: ModelConfig, weights: Weights, ranges: Ranges) -> bytes:
+    graph, shape = GraphBuilder(weights, ranges), config.architecture
     if shape.encoder["model_type"] == "modernbert":
         hidden = _modern_bert(graph, shape.encoder)
     else:
@@ -34,22 +34,21 @@ def encoder_graph(config: ModelConfig, weights: Weights) -> bytes:
     )
 
 
-def span_graph(config: ModelConfig, weights: Weights) -> bytes:
-    graph = GraphBuilder(weights)
+def span_graph(config: ModelConfig, weights: Weights, ranges: Ranges) -> bytes:
+    graph = GraphBuilder(weights, ranges)
     starts, ends = graph.op("Gather", "as_start", "starts"), graph.op("Gather", "as_end", "ends")
     scores = _head_output(graph, starts, "labels", residual=ends)
     projected = ("fenceposts", config.architecture.head_size)
     return graph.finish(
         {"as_start": projected, "as_end": projected, "starts": ("spans",), "ends": ("spans",)},
-        {"label_scores": ("spans", len(config.labels))},
-        [graph.op("Pad", scores, graph.constant([0, 1, 0, 0]))],
+        {"label_scores": ("spans", len(config.labels) - 1)},
+        [scores],
     )
 
 
 def _head_output(graph: GraphBuilder, hidden: str, head: str, residual: str = "") -> str:
     hidden = graph.op("Relu", graph.norm(hidden, f"{head}.norm", residual=residual))
-    parameters = graph.weight(f"{head}.output.weight"), graph.weight(f"{head}.output.bias")
-    return graph.op("Gemm", hidden, *parameters, transB=1)
+    return graph.linear(hidden, f"{head}.output")
 
 
 def _embed(graph: GraphBuilder, table: str) -> str:
@@ -66,8 +65,8 @@ def _bert(graph: GraphBuilder, encoder: dict[str, Any]) -> str:
     hidden = graph.norm(hidden, "encoder.embeddings.LayerNorm", epsilon)
     for number in range(encoder["num_hidden_layers"]):
         layer = f"encoder.encoder.layer.{number}"
-        query, key, value = (f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
-        attended = graph.self_attention(hidden, query, key, value, encoder["num_attention_heads"])
+        projected = graph.linear(hidden, *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
+        attended = graph.op("MultiHeadAttention", *graph.split(projected, 3), num_heads=encoder["num_attention_heads"])
         mixed = graph.linear(attended, f"{layer}.attention.output.dense")
         hidden = graph.norm(mixed, f"{layer}.attention.output.LayerNorm", epsilon, residual=hidden)
         expanded = graph.op("Gelu", graph.linear(hidden, f"{layer}.intermediate.dense"))

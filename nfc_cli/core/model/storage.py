@@ -8,18 +8,18 @@ import torch
 from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.model.config import ModelConfig
 from nfc_cli.core.model.folder import CONFIG, Model, write_model
-from nfc_cli.core.model.graph_builder import graph_weights
+from nfc_cli.core.model.graph_builder import Ranges, graph_weights
 from nfc_cli.core.model.graphs import encoder_graph, span_graph
 from nfc_cli.core.model.network import Network
 
 
-def save_network(path: Path, network: Network, config: ModelConfig, tokenizer_json: str) -> Model:
+def save_network(path: Path, network: Network, config: ModelConfig, tokenizer_json: str, ranges: Ranges) -> Model:
     """Write a whole model folder: the int8 graphs, and every weight at full precision."""
     weights = {name: value.detach().cpu().numpy() for name, value in network.state_dict().items()}
     parts = {
         "tokenizer": tokenizer_json.encode(),
-        "encoder": encoder_graph(config, weights),
-        "spans": span_graph(config, weights),
+        "encoder": encoder_graph(config, weights, ranges),
+        "spans": span_graph(config, weights, ranges),
         "weights": safetensors.numpy.save(weights),
     }
     return write_model(path, config, parts)

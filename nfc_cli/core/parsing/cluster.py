@@ -13,7 +13,6 @@ from nfc_cli.core.errors import ModelError, NfcError, first_line
 from nfc_cli.core.parsing.feed import Batch
 from nfc_cli.core.parsing.job import Job, Output
 
-BATCH_SIZE = 16_000  # characters: enough to hide the scheduler's cost per task
 QUEUED_PER_THREAD = 4
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2
@@ -21,8 +20,6 @@ RECOUNT_SECONDS = 2
 
 class ClusterRunner:
     """Dask itself runs a batch again if its worker is lost."""
-
-    batch_size = BATCH_SIZE
 
     def __init__(self, job: Job, address: str) -> None:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for failures that are reported here in one line

@@ -11,6 +11,7 @@ from nfc_cli.core.trees.escapes import escape_brackets
 from nfc_cli.core.trees.spans import tree_from_spans
 from nfc_cli.core.trees.tree import Tree
 
+ENCODED_SENTENCES = 512
 GROUP_SENTENCES = 32
 GROUP_SPREAD = 24  # sentences whose lengths differ by more waste too much of a shared chart on padding
 LONGEST_GROUPED = 96
@@ -45,23 +46,22 @@ def decode(
     backend: Backend, sentences: Sequence[Sequence[str]], constraints: Sequence[Constraints | None] | None = None
 ) -> Iterator[tuple[int, Decoded]]:
     """Each sentence's index and result, shortest first. Only a few charts are alive at a time."""
-    config = backend.config
-    for group in _groups([len(words) for words in sentences]):
-        encoded = backend.encode([sentences[index] for index in group])
-        charts = [
-            Chart(
-                len(sentences[index]), one.label_scores, config.empty_root, constraints[index] if constraints else None
-            )
-            for index, one in zip(group, encoded, strict=True)
-        ]
-        for index, one, chart, best in zip(group, encoded, charts, best_derivations(charts), strict=True):
-            yield index, Decoded(_leaves(sentences[index]), one.tags, config.labels, chart, best)
+    config, fixed = backend.config, constraints or [None] * len(sentences)
+    order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
+    for first in range(0, len(order), ENCODED_SENTENCES):
+        lengths = {index: len(sentences[index]) for index in order[first : first + ENCODED_SENTENCES]}
+        encoded = dict(zip(lengths, backend.encode([sentences[index] for index in lengths]), strict=True))
+        for group in _groups(lengths):
+            charts = [
+                Chart(lengths[index], encoded[index].label_scores, config.empty_root, fixed[index]) for index in group
+            ]
+            for index, chart, best in zip(group, charts, best_derivations(charts), strict=True):
+                yield index, Decoded(_leaves(sentences[index]), encoded[index].tags, config.labels, chart, best)
 
 
-def _groups(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Indices of sentences of like length. A long sentence goes alone."""
-    order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    for band, members in groupby(order, key=lambda index: lengths[index] // GROUP_SPREAD):
+def _groups(lengths: dict[int, int]) -> Iterator[list[int]]:
+    """From indices with rising lengths, those of like length. A long sentence goes alone."""
+    for band, members in groupby(lengths, key=lambda index: lengths[index] // GROUP_SPREAD):
         indices = list(members)
         size = GROUP_SENTENCES if band * GROUP_SPREAD < LONGEST_GROUPED else 1
         for first in range(0, len(indices), size):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from nfc_cli.core.parsing.inputs import Passage
 
+BATCH_SIZE = 32_000  # characters: about 250 sentences, so that many have equally many subwords
 READ_AHEAD = 16  # batches
 _PASSAGE_COST = 16  # so that blank lines fill a batch too
 
@@ -25,9 +26,11 @@ class Batch:
 class Feed:
     """Reads files on a thread of its own, a bounded distance ahead."""
 
-    def __init__(self, files: Iterable[str], read: Callable[[str], Iterable[Passage]], batch_size: int) -> None:
+    def __init__(
+        self, files: Iterable[str], read: Callable[[str], Iterable[Passage]], batch_size: int = BATCH_SIZE
+    ) -> None:
         self._batch_size = batch_size
-        self._limit = batch_size // 16  # it starts small, for an early first tree
+        self._limit = batch_size // 32  # it starts small, for an early first tree
         self._batches: deque[Batch] = deque()
         self._ended = False
         self._changed = threading.Condition()

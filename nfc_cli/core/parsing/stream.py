@@ -17,8 +17,6 @@ class Pending(Protocol):
 class Runner(Protocol):
     """Somewhere that batches are parsed."""
 
-    batch_size: int
-
     def window(self) -> int:
         """How many batches may be under way, or waiting for an earlier one."""
 

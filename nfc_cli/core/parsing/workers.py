@@ -16,12 +16,11 @@ from queue import SimpleQueue
 from typing import IO, Self
 
 from nfc_cli.core.errors import NfcError
-from nfc_cli.core.parsing.feed import READ_AHEAD, Batch
+from nfc_cli.core.parsing.feed import BATCH_SIZE, Batch
 from nfc_cli.core.parsing.job import Job, Output
 
-BATCH_SIZE = 4_000  # characters: about 30 sentences
-LONG_BACKLOG = READ_AHEAD - 2  # with less to do, a worker would take longer to start than the work takes
-QUEUED_PER_WORKER = 3
+LONG_BACKLOG = 5  # with less to do, a worker would take longer to start than the work takes
+QUEUED_PER_WORKER = 2
 
 Worker = subprocess.Popen[bytes]
 Task = tuple[Batch, Future[Output]]
@@ -29,8 +28,6 @@ Task = tuple[Batch, Future[Output]]
 
 class LocalRunner:
     """This process counts as one of the `jobs`: it parses whatever no worker is ready for."""
-
-    batch_size = BATCH_SIZE
 
     def __init__(self, job: Job, jobs: int) -> None:
         job.backend()  # a broken model should fail now, with or without input

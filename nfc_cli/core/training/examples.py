@@ -38,7 +38,7 @@ class Examples:
         recipe: Recipe,
         soft: Sequence[SoftTargets] = (),
     ) -> None:
-        self._trees, self._split, self._recipe, self._soft = trees, split, recipe, soft
+        self.trees, self._split, self._recipe, self._soft = trees, split, recipe, soft
         self._unknown_id = config.subwords.unknown_id
         self._labels, self._tags, self._patterns = (
             {name: index for index, name in enumerate(names)} for names in (config.labels, config.tags, config.patterns)
@@ -54,7 +54,7 @@ class Examples:
         return [batches[index] for index in random.permutation(len(batches))]
 
     def example(self, index: int, random: np.random.Generator) -> Example:
-        original = self._trees[index]
+        original = self.trees[index]
         tree = varied(original, self._recipe, random)
         spans = chart_spans(tree)
         if tree is not original and not self._can_express(tree, spans):

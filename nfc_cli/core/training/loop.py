@@ -17,8 +17,6 @@ from accelerate.utils import gather_object
 
 from nfc_cli.core.errors import NfcError
 from nfc_cli.core.files import open_output
-from nfc_cli.core.model.storage import save_network
-from nfc_cli.core.model.torch_backend import TorchBackend
 from nfc_cli.core.scoring.counts import BracketCounts
 from nfc_cli.core.scoring.parameters import Parameters
 from nfc_cli.core.training.checkpoints import Checkpoint, Moments, RunState, save_checkpoint
@@ -132,8 +130,7 @@ class Loop:
         self._model.eval()
         with accelerator.autocast():
             share = self.dev[accelerator.process_index :: accelerator.num_processes]
-            counts = evaluate(TorchBackend(student.network, student.config, student.split), share, self.parameters)
-        self._model.train()
+            counts = evaluate(student.backend(), share, self.parameters)
         counts = sum(gather_object([counts]), BracketCounts())
         is_best = counts.f1 > state.best_f1
         state.best_f1, state.stale_checks = (counts.f1, 0) if is_best else (state.best_f1, state.stale_checks + 1)
@@ -142,7 +139,8 @@ class Loop:
         self._interval = _Interval()
         if is_best and accelerator.is_main_process:
             config = replace(student.config, about=student.config.about | {"epoch": state.log[-1]["epoch"]})
-            save_network(self.folder, student.network, config, student.split.tokenizer_json)
+            replace(student, config=config).export(self.folder, [tree.words for tree in self.examples.trees])
+        self._model.train()
         line = "epoch {epoch:.2f}: dev F1 {dev_f1:.2f}, tagging {dev_tagging:.2f}, {words_per_second:,} words/s"
         self.observer.note(line.format(**state.log[-1]) + " (best so far)" * is_best)
 

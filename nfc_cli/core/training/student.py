@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 
 from nfc_cli.core.model.config import Architecture, ModelConfig
 from nfc_cli.core.model.encoders import load_pretrained, load_splitter
-from nfc_cli.core.model.folder import open_model
+from nfc_cli.core.model.folder import Model, open_model
 from nfc_cli.core.model.network import Network
-from nfc_cli.core.model.storage import load_network
+from nfc_cli.core.model.ranges import input_ranges
+from nfc_cli.core.model.storage import load_network, save_network
 from nfc_cli.core.model.subwords import SubwordSplitter
+from nfc_cli.core.model.torch_backend import TorchBackend
 from nfc_cli.core.patterns.consistency import Consistency
 from nfc_cli.core.text.tokens import SCHEMES
 from nfc_cli.core.training.recipe import Recipe
@@ -30,6 +33,14 @@ class Student:
     network: Network
     config: ModelConfig
     split: SubwordSplitter
+
+    def backend(self) -> TorchBackend:
+        return TorchBackend(self.network, self.config, self.split)
+
+    def export(self, folder: Path, sentences: Sequence[Sequence[str]]) -> Model:
+        """Write the model folder, with int8 scales that suit `sentences`. The network must be in eval mode."""
+        ranges = input_ranges(self.network, self.backend(), sentences)
+        return save_network(folder, self.network, self.config, self.split.tokenizer_json, ranges)
 
 
 def new_student(trees: Sequence[Tree], consistency: Consistency, recipe: Recipe) -> Student:

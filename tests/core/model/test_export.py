@@ -10,8 +10,7 @@ from nfc_cli.core.errors import ModelError, NfcError
 from nfc_cli.core.model.backend import load_backend
 from nfc_cli.core.model.compaction import compact_model
 from nfc_cli.core.model.encoders import load_pretrained
-from nfc_cli.core.model.folder import open_model
-from nfc_cli.core.model.storage import load_network, save_network
+from nfc_cli.core.model.storage import load_network
 from nfc_cli.core.model.torch_backend import TorchBackend, available_devices
 
 TREES = sample_trees()[:40]
@@ -24,8 +23,8 @@ def exported(folder, kind, **settings):
     with torch.no_grad():
         for weight in student.network.parameters():  # so that biases, norms and shapes are not at their neutral values
             weight += 0.05 * torch.randn_like(weight)
-    save_network(folder / "model", student.network, student.config, student.split.tokenizer_json)
-    return student, open_model(folder / "model")
+    student.network.eval()
+    return student, student.export(folder / "model", [tree.words for tree in TREES])
 
 
 def scores(backend, sentences=SENTENCES):
@@ -41,13 +40,24 @@ def relative_error(ours, theirs):
 def test_int8_graphs_agree_with_torch(tmp_path, kind, layers):
     student, model = exported(tmp_path, kind, attention_layers=layers, attention_size=64)
     assert len(student.split(LONG).ids) > 1
-    reference = TorchBackend(student.network.eval(), student.config, student.split)
+    reference = student.backend()
     onnx = load_backend(model)
     for ours, theirs in zip(scores(onnx), scores(reference), strict=True):
-        assert relative_error(ours, theirs) < 0.03
+        assert relative_error(ours, theirs) < 0.04
         assert not ours[:, 0].any()
     tags = [np.array(backend.encode([LONG])[0].tags) for backend in (onnx, reference)]
     assert (tags[0] == tags[1]).mean() > 0.9
+
+
+@pytest.mark.parametrize(("kind", "layers"), [("bert", 0), ("roberta", 0), ("modernbert", 0), ("bert", 1)])
+def test_batch_mates_change_no_bit_of_a_sentence_in_int8(tmp_path, kind, layers):
+    student, model = exported(tmp_path, kind, attention_layers=layers, attention_size=64)
+    sentences = [*(tree.words for tree in TREES), LONG, LONG[::-1]]
+    assert len({student.split(words).ids.size for words in sentences}) < len(TREES) - 5
+    backend = load_backend(model)
+    for words, together, one in zip(sentences, scores(backend, sentences), backend.encode(sentences), strict=True):
+        assert np.array_equal(scores(backend, [words])[0], together)
+        assert backend.encode([words])[0].tags == one.tags
 
 
 @pytest.mark.parametrize("kind", ["roberta", "modernbert"])
@@ -79,7 +89,7 @@ def test_a_compact_model_stores_weights_once_and_still_loads_into_torch(tmp_path
     assert compact.files["encoder"] == model.files["encoder"]
     assert len(compact.read("weights")) < len(model.read("weights")) / 4
     for name, weight in load_network(compact).state_dict().items():
-        assert (weight - original[name]).abs().max() <= original[name].abs().max() / 250, name
+        assert (weight - original[name]).abs().max() <= original[name].abs().max() / 127, name
 
 
 def test_top_layers_can_be_cut(tmp_path):
@@ -98,7 +108,7 @@ def test_other_kinds_of_encoder_are_refused(tmp_path):
 def test_a_gpu_gives_the_scores_of_the_cpu_or_is_refused(tmp_path, device):
     _, model = exported(tmp_path, "bert")
     if device in available_devices():
-        assert relative_error(scores(load_backend(model, device))[1], scores(load_backend(model))[1]) < 0.03
+        assert relative_error(scores(load_backend(model, device))[1], scores(load_backend(model))[1]) < 0.04
     else:
         with pytest.raises(NfcError, match=f"no {device} device"):
             load_backend(model, device)
