@@ -90,7 +90,7 @@ def uncompressed_name(path: PathName) -> Path:
 def expand_folders(paths: Iterable[PathName], suffixes: Collection[str]) -> list[str]:
     """Replace each folder by the files below it that have one of `suffixes`, in name order. No paths means stdin."""
     files = []
-    for path in map(os.fspath, paths):
+    for path in map(os.fsdecode, paths):
         if not os.path.isdir(path):
             files.append(path)
             continue

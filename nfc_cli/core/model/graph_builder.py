@@ -119,7 +119,7 @@ def graph_weights(graph: bytes) -> dict[str, NDArray[np.float32]]:
     """The torch weights that a graph holds, as floats."""
     initializers = onnx.load_from_string(graph).graph.initializer
     tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in initializers if not tensor.external_data}
-    weights = {}
+    weights: dict[str, NDArray[np.float32]] = {}
     for name, value in tensors.items():
         if name.startswith(_CONSTANT) or name.endswith(_SCALE):
             continue

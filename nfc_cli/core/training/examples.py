@@ -49,7 +49,7 @@ class Examples:
     def epoch(self, number: int) -> list[list[int]]:
         """Batches of like length, in random order. Every epoch has equally many."""
         random = np.random.default_rng([self._recipe.seed, 0, number])
-        order = np.lexsort((random.random(len(self._sizes)), self._sizes)).tolist()
+        order = np.lexsort((random.random(len(self._sizes)), np.array(self._sizes))).tolist()
         batches = list(batches_by_length(self._sizes, order, self._recipe.batch_subwords))
         return [batches[index] for index in random.permutation(len(batches))]
 
