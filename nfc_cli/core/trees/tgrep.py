@@ -97,6 +97,10 @@ def compile_tgrep(pattern: str) -> Callable[[Tree], list[Node]]:
             ]
         except (TgrepException, TimeoutError) as error:
             raise ValueError(str(error)) from None
+        except RecursionError:
+            raise ValueError("a macro is defined by itself") from None
+        except TypeError:  # nltk compiles `NP=n`, but can bind a name only to a macro
+            raise ValueError("only a macro can be named; write NP=n as '@ N NP; @N=n'") from None
 
     return matching
 

@@ -47,6 +47,7 @@ def test_a_plain_name_finds_what_the_full_search_does(name):
         ("cat .. dog", ["cat"]),
         ("DT >>, S", ["the"]),
         ("@ N /^N/; PP $ @N", ["in it"]),
+        ("@ N NP; NP < @N=n : =n << dog", ["the dog in it"]),
     ],
 )
 def test_patterns(pattern, expected):
@@ -56,6 +57,12 @@ def test_patterns(pattern, expected):
 @pytest.mark.parametrize("pattern", ["", "NP <", "(NP", "/(/", "NP <<<< S", "@MISSING", "NP < =x", "(" * 99, "PRP$"])
 def test_a_malformed_pattern_is_a_value_error(pattern):
     with pytest.raises(ValueError, match=r"\w"):
+        found(pattern)
+
+
+@pytest.mark.parametrize("pattern", ["S < NP=n : =n < DT", "@ A @A; @A"])
+def test_a_pattern_that_compiles_but_cannot_run_says_why(pattern):
+    with pytest.raises(ValueError, match="macro"):
         found(pattern)
 
 
