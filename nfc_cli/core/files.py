@@ -4,6 +4,7 @@ import io
 import lzma
 import os
 import re
+import shutil
 import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -120,6 +121,8 @@ def atomic_path(path: PathName) -> Iterator[Path]:
         yield temporary
         with open(temporary, "rb+") as written:
             os.fsync(written.fileno())
+        if target.is_file():
+            shutil.copymode(target, temporary)
         os.replace(temporary, target)
     except OSError as error:
         if error.filename in (None, str(temporary)):

@@ -102,3 +102,11 @@ def test_writing_goes_through_a_link(saved, tmp_path):
         stream.write("later")
     assert link.is_symlink()
     assert file.read_bytes() == b"later"
+
+
+def test_a_replaced_file_keeps_its_permissions(saved):
+    file = saved(b"private")
+    file.chmod(0o600)
+    with open_output(file) as stream:
+        stream.write("still private")
+    assert file.stat().st_mode & 0o777 == 0o600
