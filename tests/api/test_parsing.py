@@ -71,3 +71,8 @@ def test_running_text(parser):
 def test_a_parser_pickles_and_is_shared_by_threads(parser):
     with ThreadPoolExecutor(3) as threads:
         assert set(map(str, threads.map(pickle.loads(pickle.dumps(parser)).parse, [SENTENCE] * 20))) == {TREE}
+
+
+def test_a_lone_surrogate_is_a_word_like_any_other(parser):
+    cut, whole = parser.parse_many(["Owls hoot \ud83e", SENTENCE])
+    assert cut.tree.words == ("Owls", "hoot", "\ud83e") and whole.tree

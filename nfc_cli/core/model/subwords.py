@@ -58,6 +58,7 @@ class SubwordSplitter:
 
     def _split_word(self, word: str) -> tuple[list[int], list[int]]:
         text = unescape_brackets(word).replace("``", '"').replace("''", '"').translate(_PLAIN)
+        text = text.encode(errors="replace").decode()  # the tokenizer refuses half an emoji, which JSON can hold
         # Byte-level tokenizers tell the start of a word by the space; the others ignore it.
         ids = self._tokenizer.encode(" " + text, add_special_tokens=False).ids or [self._settings.unknown_id]
         ids = ids[:-1][: _MAX_WORD_SUBWORDS - 1] + ids[-1:]
