@@ -15,6 +15,7 @@ from spacy.tokens import Doc, Span, Token
 
 from nfc_cli.core.errors import InputError, NfcError
 from nfc_cli.core.parsing.options import DEFAULT_MAX_WORDS, DEFAULT_MODEL
+from nfc_cli.core.trees.escapes import escape_brackets
 from nfc_cli.core.trees.reading import tree_from_string
 from nfc_cli.core.trees.tree import ROOT, Tree
 
@@ -46,7 +47,8 @@ class Component:
             if not self._disable_tagger:
                 for word, tag in zip(words, parse.tree.tags, strict=True):
                     word.tag_ = tag
-            tags = tuple(word.tag_ or tag for word, tag in zip(words, parse.tree.tags, strict=True))
+            tagged = zip(words, parse.tree.tags, strict=True)
+            tags = tuple(escape_brackets(word.tag_) or tag for word, tag in tagged)  # German has the tag `$(`
             stored.append((tuple(word.idx for word in words), str(replace(parse.tree, tags=tags))))
         doc.user_data[_STORE] = stored
         return doc

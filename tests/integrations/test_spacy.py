@@ -73,3 +73,10 @@ def test_settings():
     assert "(MINE Cats)" in nlp(doc)[:]._.parse_string and doc[1].tag_ == ""
     with pytest.raises(NfcError, match="4 words"):
         nlp("Cats nap here.")
+
+
+def test_another_taggers_brackets_do_not_break_the_tree():
+    nlp = pipeline(disable_tagger=True)
+    doc = nlp.make_doc("Cats nap -")
+    doc[2].tag_ = "$("
+    assert "($-LRB- -)" in nlp(doc)[:]._.parse_string and doc[2].tag_ == "$("
