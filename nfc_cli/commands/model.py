@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from nfc_cli.commands.options import examples, output_option, quiet_option
+from nfc_cli.commands.report_options import FORMATS
 from nfc_cli.core.errors import NfcError, require_extra
 from nfc_cli.core.files import open_output
 from nfc_cli.core.model.folder import CONFIG, open_model
+from nfc_cli.core.parsing.options import DEFAULT_MODEL
 from nfc_cli.reports.model_info import model_record, write_model_info
 
 
@@ -18,8 +20,8 @@ def model() -> None:
 
 
 @model.command(epilog=examples("nfc model info", "nfc model info my-model --format json"))
-@click.argument("name", metavar="[MODEL]", default="en", envvar="NFC_MODEL")
-@click.option("--format", "form", type=click.Choice(["table", "tsv", "json"]), default="table", help="Output format.")
+@click.argument("name", metavar="[MODEL]", default=DEFAULT_MODEL, envvar="NFC_MODEL")
+@click.option("--format", "form", type=FORMATS, default="table", help="Output format.")
 @output_option
 @quiet_option
 def info(name: str, form: str, output: str | None) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -31,6 +32,17 @@ def note(message: str) -> None:
     """Tell the user something on stderr, unless --quiet."""
     if not is_quiet():
         click.echo(message, err=True)
+
+
+def report_skipped(trees: int) -> None:
+    """Even with --quiet, since the output lacks them."""
+    if trees:
+        click.echo(f"skipped {trees} invalid tree(s)", err=True)
+
+
+def usable_cores() -> int:
+    """A batch system or `taskset` may allow fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _check_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
@@ -74,8 +86,7 @@ class Treebanks:
 
         for file in expand_folders(self.paths, TREEBANK_SUFFIXES):
             yield from read_trees(file, self.encoding, skip if self.skip_invalid else None)
-        if skipped:
-            click.echo(f"skipped {skipped} invalid tree(s)", err=True)
+        report_skipped(skipped)
 
     def clean_trees(self) -> Iterator[Tree]:
         return clean_trees(self.trees())

@@ -13,8 +13,8 @@ from typing import TextIO
 
 import click
 
-from nfc_cli.commands.options import is_quiet, note
-from nfc_cli.commands.progress import Progress, progress_bar
+from nfc_cli.commands.options import is_quiet, note, report_skipped, usable_cores
+from nfc_cli.commands.progress import Progress, no_progress, progress_bar
 from nfc_cli.core.errors import InputError, ModelError, require_extra
 from nfc_cli.core.files import STANDARD_STREAM, expand_folders, open_output, read_lines
 from nfc_cli.core.grammar.conllu import CONLLU_SUFFIXES
@@ -72,8 +72,7 @@ def run(request: Request) -> bool:
             writer.write_each([targets[file] for file in files])
         else:
             writer.write_all(request.output)
-    if reader.skipped:
-        click.echo(f"skipped {reader.skipped} invalid tree(s)", err=True)
+    report_skipped(reader.skipped)
     return not writer.failed
 
 
@@ -121,8 +120,7 @@ def _files(request: Request) -> tuple[list[str], dict[str, Path]]:
 
 def _runner(request: Request, job: Job) -> AbstractContextManager[Runner]:
     if not request.scheduler:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return LocalRunner(job, request.jobs or (cores if request.device == "cpu" else 1))
+        return LocalRunner(job, request.jobs or (usable_cores() if request.device == "cpu" else 1))
     require_extra("cluster", "--scheduler")
     from nfc_cli.core.parsing.cluster import ClusterRunner
 
@@ -135,7 +133,7 @@ def _runner(request: Request, job: Job) -> AbstractContextManager[Runner]:
 def _progress(request: Request) -> AbstractContextManager[Progress]:
     """No bar where trees may reach the same terminal, directly or down a pipe."""
     if request.to_stdout and (sys.stdout.isatty() or not sys.stdout.seekable()):
-        return nullcontext(lambda done, total=None, status="": None)
+        return nullcontext(no_progress)
     return progress_bar("Parsing")
 
 

@@ -12,11 +12,15 @@ class Progress(Protocol):
     def __call__(self, done: float, total: float | None = None, status: str = "") -> None: ...
 
 
+def no_progress(done: float, total: float | None = None, status: str = "") -> None:
+    """The callback where no bar is shown."""
+
+
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
     """Yield a callback that takes the work done, the total if it is known, and a status line."""
     if is_quiet() or not sys.stderr.isatty():
-        yield lambda done, total=None, status="": None
+        yield no_progress
         return
     from rich import console, progress
 

@@ -7,6 +7,7 @@ import click
 
 from nfc_cli.commands.cleaning_options import cleaning_options, preset_option
 from nfc_cli.commands.options import Treebanks, examples, note, output_option, treebank_arguments
+from nfc_cli.commands.report_options import FORMATS
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import open_output, uncompressed_name
 from nfc_cli.core.trees.cleaning import USUAL, Cleaning, clean_tree, clean_trees
@@ -72,7 +73,7 @@ def words(treebanks: Treebanks, preset: Cleaning, output: str | None) -> None:
 @trees.command(epilog=examples("nfc trees stats treebank/", "nfc trees stats --preset masc --format json masc/"))
 @preset_option
 @raw_option
-@click.option("--format", "form", type=click.Choice(["table", "tsv", "json"]), default="table", help="Output format.")
+@click.option("--format", "form", type=FORMATS, default="table", help="Output format.")
 @output_option
 @treebank_arguments
 def stats(treebanks: Treebanks, preset: Cleaning, raw: bool, form: str, output: str | None) -> None:

@@ -10,7 +10,6 @@ from nfc_cli.core.files import MAX_LINE_LENGTH, OverlongLine
 from nfc_cli.core.grammar.conllu import parse_conllu
 from nfc_cli.core.parsing.partial import Bracket
 from nfc_cli.core.text.sentences import split_sentences
-from nfc_cli.core.text.tokens import LANGUAGES
 from nfc_cli.core.trees.cleaning import clean_tree
 from nfc_cli.core.trees.reading import InvalidTreeHandler, numbered_trees
 
@@ -70,13 +69,12 @@ def conllu_passages(lines: Iterable[str], file: str) -> Iterator[Passage]:
 
 def text_passages(lines: Iterable[str], language: str | None) -> Iterator[Passage]:
     """The sentences of running text. The lines must keep their ends, for the offsets to be right."""
-    rules = language if language is not None and language in LANGUAGES else "en"
     for paragraph, line, offset in _paragraphs(lines):
         if paragraph is None:
             yield Passage("", line, offset, error=_LONG_PARAGRAPH)
             continue
         counted = 0
-        for start, end in split_sentences(paragraph, rules):
+        for start, end in split_sentences(paragraph, language):
             line += paragraph.count("\n", counted, start)
             counted = start
             yield Passage(paragraph[start:end], line, offset + start)

@@ -19,7 +19,7 @@ _SPEECH_TAG = re.compile(r"(?:[\w.]{1,20}\s+){1,2}(?:asked|asks|said|says|cried|
 _LONGEST_ABBREVIATION = 4
 
 
-def split_sentences(text: str, language: str) -> list[tuple[int, int]]:
+def split_sentences(text: str, language: str | None) -> list[tuple[int, int]]:
     """Where each sentence of one paragraph starts and ends, without the white space around it.
 
     A language that has no rules of its own is split by the English ones.
