@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from nfc_cli.commands.options import Treebanks, examples, note, treebank_arguments
+from nfc_cli.commands.options import Treebanks, examples, note, treebank_arguments, usable_cores
 from nfc_cli.commands.progress import progress_bar
 from nfc_cli.commands.report_options import ngram_sizes
 from nfc_cli.core.errors import InputError, NfcError, require_extra
@@ -70,9 +70,10 @@ def train(
         raise click.UsageError("--resume and --overwrite exclude each other")
     if flags["encoder"] and flags["init"]:
         raise click.UsageError("--encoder and --init exclude each other: a model has its own encoder")
-    settings = (read_recipe(config) if config else {}) | {
-        name: flag for name, flag in flags.items() if flag is not None
-    }
+    recipe = read_recipe(config) if config else {}
+    if flags["encoder"]:
+        recipe.pop("init", None)  # or it would win over the flag
+    settings = recipe | {name: flag for name, flag in flags.items() if flag is not None}
     _check_output(output, resume, overwrite)
     dev_treebanks = Treebanks(dev, treebanks.encoding, treebanks.skip_invalid)
     trees, dev_trees = _some_trees(treebanks), _some_trees(dev_treebanks)
@@ -111,4 +112,4 @@ def _set_threads(threads: int | None) -> None:
     """OpenMP reads these when torch loads. Threads that spin while they wait make a busy machine crawl."""
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if threads or "OMP_NUM_THREADS" not in os.environ:
-        os.environ["OMP_NUM_THREADS"] = str(threads or max(1, (os.cpu_count() or 1) // 2))
+        os.environ["OMP_NUM_THREADS"] = str(threads or max(1, usable_cores() // 2))

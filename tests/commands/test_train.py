@@ -12,6 +12,7 @@ import time
 import pytest
 from tiny_models import sample_trees
 
+from nfc_cli.commands.train import _set_threads
 from nfc_cli.core.model.folder import open_model
 
 RECIPE = """
@@ -88,6 +89,31 @@ def test_a_run_that_is_stopped_and_killed_resumes_to_the_same_bytes(nfc, trained
     assert "resuming from step" in nfc(*arguments, "-o", tmp_path, "--resume").stderr
     assert open_model(tmp_path).files == open_model(trained).files
     assert sorted(os.listdir(tmp_path)) == sorted(os.listdir(trained))
+
+
+KILLED_AFTER_FIRST_EXPORT = """
+import os
+from nfc_cli.cli import main
+from nfc_cli.core.training.student import Student
+export = Student.export
+Student.export = lambda *arguments: (export(*arguments), os._exit(9))
+main()
+"""
+
+
+def test_a_run_killed_just_after_its_first_model_resumes(nfc, arguments, tmp_path):
+    command = [*map(str, arguments), "-o", str(tmp_path), "--max-minutes", "0"]
+    assert subprocess.run([sys.executable, "-c", KILLED_AFTER_FIRST_EXPORT, *command]).returncode == 9
+    exported = open_model(tmp_path).files
+    assert "resuming from step 0" in nfc(*command, "--resume").stderr
+    assert open_model(tmp_path).files == exported
+
+
+def test_the_encoder_flag_overrides_a_recipes_init(nfc, data, tiny_encoder, tmp_path):
+    (tmp_path / "recipe.toml").write_text('init = "en"\nmax_steps = 1')
+    options = ["--config", tmp_path / "recipe.toml", "--encoder", tiny_encoder, "-o", tmp_path / "model"]
+    nfc("train", data / "dev.trees", "--dev", data / "dev.trees", *options)
+    assert open_model(tmp_path / "model").config.about["encoder"] == str(tiny_encoder)
 
 
 def test_a_full_disk_leaves_the_model_and_the_checkpoint_whole(nfc, trained, arguments, tmp_path):
@@ -175,3 +201,11 @@ def test_bad_input_is_refused_before_anything_is_written(nfc, data, arguments, t
     assert "--teacher" in nfc(*arguments, *rest[2:], "--unlabelled", data / "dev.trees", status=1).stderr
     assert "--ngram" in nfc(*arguments, *rest[2:], "--ngram", "x", status=2).stderr
     assert not (tmp_path / "model").exists()
+
+
+def test_the_default_threads_follow_the_cores_that_the_process_may_use(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _process: {0, 1, 2, 3}, raising=False)
+    _set_threads(None)
+    assert os.environ["OMP_NUM_THREADS"] == "2"

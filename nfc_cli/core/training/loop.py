@@ -73,6 +73,8 @@ class Loop:
         """Train until the last step, an early stop or `should_stop`. True unless the last of these ended it."""
         state = self.state
         last = min(self._steps, self.recipe.max_steps or self._steps)
+        if state.step == 0:
+            self._save()  # a model that a kill left without a checkpoint could not be resumed
         for batch in islice(self._batches(), max(0, last - state.step)):
             if self.recipe.patience and state.stale_checks >= self.recipe.patience:
                 self.observer.note(f"stopped early: no better dev F1 in {state.stale_checks} checks")
