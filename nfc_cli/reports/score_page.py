@@ -1,9 +1,6 @@
 """A score as one self-contained HTML page."""
 
 from collections.abc import Sequence
-from importlib.resources import files
-
-from jinja2 import Environment, StrictUndefined
 
 from nfc_cli.core.scoring.breakdowns import TABLES
 from nfc_cli.core.scoring.results import Scores
@@ -11,14 +8,14 @@ from nfc_cli.core.scoring.worst import MarkedTree, Mistake
 from nfc_cli.core.trees.escapes import unescape_brackets
 from nfc_cli.core.trees.svg import tree_svg
 from nfc_cli.reports.names import short_names
+from nfc_cli.reports.pages import render_page
 from nfc_cli.reports.score_tables import breakdown_tables, summary_table
 
 
 def score_page(scores: Scores, gold_file: str, by: Sequence[str], worst: Sequence[Sequence[Mistake]], top: int) -> str:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"drawing": _drawing, "text": _text}
-    template = files(__package__).joinpath("templates/score.html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(
+    return render_page(
+        "score.html",
+        {"drawing": _drawing, "text": _text},
         signature=scores.signature,
         gold_file=gold_file,
         summary=summary_table(scores),

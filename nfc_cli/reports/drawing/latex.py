@@ -5,16 +5,10 @@ from nfc_cli.core.trees.tree import Tree
 from nfc_cli.reports.tables import printable
 
 _MAX_INDENT = 40
-_ESCAPES = str.maketrans(
-    {
-        **{special: f"\\{special}" for special in "#$%&_{}"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
+LATEX_ESCAPES = str.maketrans(
+    {special: f"\\{special}" for special in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 )
 
 
@@ -37,4 +31,4 @@ def tree_forest(tree: Tree) -> str:
 
 def _content(text: str) -> str:
     # Braces hide the commas, equals signs and square brackets that forest would read as syntax.
-    return text if text.isalnum() else f"{{{printable(text).translate(_ESCAPES)}}}"
+    return text if text.isalnum() else f"{{{printable(text).translate(LATEX_ESCAPES)}}}"

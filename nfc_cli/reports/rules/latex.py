@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nfc_cli.core.grammar.results import Answer, Grammar
 from nfc_cli.core.grammar.wording import percentage
+from nfc_cli.reports.drawing.latex import LATEX_ESCAPES
 from nfc_cli.reports.rules import parts
 from nfc_cli.reports.tables import printable
 
-_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "]": "{]}"}
-    | {"|": r"\textbar{}\allowbreak{}", "<": r"\textless{}", ">": r"\textgreater{}", '"': r"\texttt{\char34}"}
+_ESCAPES = LATEX_ESCAPES | str.maketrans(
+    {"[": "{[}", "]": "{]}", "|": r"\textbar{}\allowbreak{}", '"': r"\texttt{\char34}"}
     | {"*": "{*}", "=": r"=\allowbreak{}", "–": "--", "“": "``", "”": "''", "…": r"\dots{}"}
 )
 
