@@ -36,7 +36,10 @@ def make_optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
     head_rate = 2e-4 if network.attention is not None else 2e-3
     if recipe.init:
         encoder_rate, head_rate = encoder_rate / 2, head_rate / 2
-    peaks = {True: recipe.learning_rate or encoder_rate, False: recipe.head_learning_rate or head_rate}
+    peaks = {
+        True: encoder_rate if recipe.learning_rate is None else recipe.learning_rate,
+        False: head_rate if recipe.head_learning_rate is None else recipe.head_learning_rate,
+    }
     groups = [
         {
             "params": [

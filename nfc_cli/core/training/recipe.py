@@ -78,8 +78,8 @@ class Recipe:
                 lowest, highest = int(name in _AT_LEAST_ONE), 1 if name in _SHARES else math.inf
                 if not lowest <= value <= highest or not math.isfinite(value):
                     raise ValueError(f"`{name}` must be {'from 0 to 1' if name in _SHARES else f'at least {lowest}'}")
-        if not self.ngram or min(self.ngram) < 2:
-            raise ValueError("`ngram` must list sizes of 2 or more")
+        if not self.ngram or min(self.ngram) < 2 or len(set(self.ngram)) < len(self.ngram):
+            raise ValueError("`ngram` must list sizes of 2 or more, each once")
         if not self.attention_size or self.attention_size % 32:
             raise ValueError("`attention_size` must be a multiple of 32")
 

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from tiny_models import sample_trees, tiny_student, write_encoder
 
 from nfc_cli.core.errors import InputError
-from nfc_cli.core.training.optimisation import ByteDropout, is_plateau, rate_factor
+from nfc_cli.core.training.optimisation import ByteDropout, is_plateau, make_optimiser, rate_factor
 from nfc_cli.core.training.recipe import Recipe, read_recipe
 
 ROOT = Path(__file__).parents[3]
@@ -31,6 +32,7 @@ def test_a_recipe_reads_the_same_as_windows_saves_it(tmp_path):
         ("learning_rate = nan", "`learning_rate` must be"),
         ('decay = "cosine"', "`decay` must be one of linear, plateau"),
         ("ngram = [1]", "sizes of 2 or more"),
+        ("ngram = [3, 3]", "each once"),
         ("seed = 1\nepochs 3", "line 2"),
     ],
 )
@@ -50,6 +52,11 @@ def test_the_rate_warms_up_and_then_falls():
     assert [rate_factor(linear, step, 6, 0) for step in range(6)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
     assert [rate_factor(plateau, 5, 6, halvings) for halvings in range(3)] == [1, 0.5, 0.25]
     assert [checks for checks in range(50) if is_plateau(checks)] == [21, 42]
+
+
+def test_a_rate_of_zero_is_not_taken_for_the_default(tmp_path):
+    student, recipe, _ = tiny_student(write_encoder(tmp_path), sample_trees()[:5], learning_rate=0)
+    assert [group["peak"] for group in make_optimiser(student.network, recipe).param_groups] == [0, 0, 2e-3, 2e-3]
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean_but_only_in_training():
