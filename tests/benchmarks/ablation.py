@@ -21,7 +21,7 @@ ORDER = ["baseline", "pattern", "both"]
 MEASURES = {
     "F1": lambda system: system.f1,
     "Exact match": lambda system: system.exact_match,
-    "3-gram F1": lambda system: system.breakdowns["pattern"][0].f1,
+    "3-gram F1": lambda system: system.breakdowns["pattern"][0]["f1"],
 }
 
 
