@@ -47,18 +47,17 @@ def _rows(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
         f"tokeniser `{record['tokeniser']}`" if record["tokeniser"] else "no tokeniser: use --input tokens",
     )
     yield "encoder", f"{record['encoder']}, {record['layers']} layers"
-    yield "licence", record["licence"] or "not recorded"
+    # `about` is free in form, so a row appears only where its fields have the shape that training writes.
+    yield "licence", str(record["licence"] or "not recorded")
     for field, run in (("trained on", record), ("and before on", record["parent"])):
-        if run and run.get("data"):
-            files = Counter(run["data"]["train"])
-            names = ", ".join(name if times == 1 else f"{name} ({times} times)" for name, times in files.items())
-            yield field, f"{names}: {run['trees']:,} trees, {run['words']:,} words"
-    if record["dev"]:
-        scores = record["dev"]["int8"]
-        yield (
-            "dev scores",
-            f"F1 {scores['f1']:.2f}, tagging {scores['tagging']:.2f} on {', '.join(record['data']['dev'])}",
-        )
+        match run:
+            case {"data": {"train": list(paths)}, "trees": int(trees), "words": int(words)}:
+                files = Counter(map(str, paths))
+                names = ", ".join(name if times == 1 else f"{name} ({times} times)" for name, times in files.items())
+                yield field, f"{names}: {trees:,} trees, {words:,} words"
+    match record:
+        case {"dev": {"int8": {"f1": float(f1), "tagging": float(tagging)}}, "data": {"dev": list(paths)}}:
+            yield "dev scores", f"F1 {f1:.2f}, tagging {tagging:.2f} on {', '.join(map(str, paths))}"
     yield "labels", " ".join(record["labels"])
     yield "tags", " ".join(record["tags"])
     yield "patterns", f"{record['patterns']:,}"

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 from nfc_cli import read_trees, score
@@ -19,6 +20,15 @@ def test_info_describes_the_bundled_model(nfc):
 def test_info_follows_the_environment_and_has_a_tsv_form(nfc):
     rows = nfc("model", "info", "--format", "tsv", env={"NFC_MODEL": str(STORED / "model")}).stdout.splitlines()
     assert rows[0] == "field\tvalue" and "encoder\ttiny-encoder, 2 layers" in rows
+
+
+def test_info_accepts_notes_in_the_owners_own_form(nfc, tmp_path):
+    config = shutil.copytree(STORED / "model", tmp_path / "model") / "config.json"
+    assert "trained on" in nfc("model", "info", config.parent).stdout
+    about = {"data": "our own trees", "dev": 91.5, "parent": "en", "licence": ["MIT"]}
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"about": about}))
+    report = nfc("model", "info", config.parent).stdout
+    assert "MIT" in report and "trained on" not in report
 
 
 def test_an_unknown_model_lists_the_choices(nfc):
