@@ -4,6 +4,7 @@ In nltk's ParentedTree a word has no place in the tree, so `the . cat` never mat
 node; and every walk recurses. These nodes answer the same calls without those faults.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -85,7 +86,7 @@ def compile_tgrep(pattern: str) -> Callable[[Tree], list[Node]]:
         predicate = tgrep_compile(pattern)
     except ParseBaseException as error:
         raise ValueError(f'cannot be read from column {error.column} on; put labels with punctuation in ""') from None
-    except (TgrepException, AssertionError) as error:
+    except (TgrepException, AssertionError, re.error) as error:
         raise ValueError(str(error) or "the pattern is malformed") from None
 
     def matching(tree: Tree) -> list[Node]:
