@@ -1,5 +1,6 @@
 """Random encoders small enough to train in a test, with real tokenizers of each family."""
 
+from collections import Counter
 from pathlib import Path
 
 SAMPLES = Path(__file__).parent.parent / "sample_data"
@@ -10,7 +11,6 @@ SPECIALS = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_
 def tiny_tokenizer(kind):
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
-    options = {"vocab_size": 600, "special_tokens": list(SPECIALS.values()), "show_progress": False}
     if kind == "bert":
         tokenizer = Tokenizer(models.WordPiece(unk_token="<unk>"))
         tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
@@ -19,12 +19,15 @@ def tiny_tokenizer(kind):
         pieces = dict.fromkeys([*SPECIALS.values(), *letters, *(f"##{letter}" for letter in letters), *words])
         tokenizer.model = models.WordPiece({piece: index for index, piece in enumerate(pieces)}, unk_token="<unk>")
     elif kind == "xlm-roberta":
-        tokenizer = Tokenizer(models.Unigram())
+        # The Unigram trainer gives another vocabulary on each run, so the pieces are listed here.
+        words = [f"▁{word}" for word, _ in Counter(sample_text().split()).most_common(500)]
+        pieces = [*SPECIALS.values(), "▁", *sorted(set(sample_text()) - {" "}), *words]
+        tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=pieces.index("<unk>")))
         tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-        tokenizer.train_from_iterator([sample_text()], trainers.UnigramTrainer(unk_token="<unk>", **options))
     else:
         tokenizer = Tokenizer(models.BPE())
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        options = {"vocab_size": 600, "special_tokens": list(SPECIALS.values()), "show_progress": False}
         alphabet = pre_tokenizers.ByteLevel.alphabet()
         tokenizer.train_from_iterator([sample_text()], trainers.BpeTrainer(initial_alphabet=alphabet, **options))
     tokenizer.enable_truncation(8)  # as hub tokenizers do, silently
