@@ -1,6 +1,5 @@
 """Random encoders small enough to train in a test, with real tokenizers of each family."""
 
-from collections import Counter
 from pathlib import Path
 
 SAMPLES = Path(__file__).parent.parent / "sample_data"
@@ -20,8 +19,8 @@ def tiny_tokenizer(kind):
         tokenizer.model = models.WordPiece({piece: index for index, piece in enumerate(pieces)}, unk_token="<unk>")
     elif kind == "xlm-roberta":
         # The Unigram trainer gives another vocabulary on each run, so the pieces are listed here.
-        words = [f"▁{word}" for word, _ in Counter(sample_text().split()).most_common(500)]
-        pieces = [*SPECIALS.values(), "▁", *sorted(set(sample_text()) - {" "}), *words]
+        words = sorted(set(sample_text().split()))
+        pieces = [*SPECIALS.values(), "▁", *sorted(set("".join(words))), *(f"▁{word}" for word in words)]
         tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=pieces.index("<unk>")))
         tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
     else:

@@ -33,7 +33,7 @@ def main():
     for name, recipe in RECIPES.items():
         gold = [varied(tree, recipe, random) for tree in trees]
         parses = [parse.tree for parse in parser.parse_many(tree.words for tree in gold)]
-        print(f"{name:<24}{score(gold, parses, ignore_labels='NML', strict=True).systems[0].f1:.2f}")
+        print(f"{name:<24}{score(gold, parses, ignore_labels='NML', strict=True).f1:.2f}")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def test_int8_graphs_agree_with_torch(tmp_path, kind, layers):
     reference = student.backend()
     onnx = load_backend(model)
     for ours, theirs in zip(scores(onnx), scores(reference), strict=True):
-        assert relative_error(ours, theirs) < 0.06  # rounding gives 0.02 to 0.045; positions one place out give 0.5
+        assert relative_error(ours, theirs) < 0.04
         assert not ours[:, 0].any()
     tags = [np.array(backend.encode([LONG])[0].tags) for backend in (onnx, reference)]
     assert (tags[0] == tags[1]).mean() > 0.9
