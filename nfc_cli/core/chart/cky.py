@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 Scores = NDArray[np.float32]
 Indices = NDArray[np.int64]
 Number = TypeVar("Number", np.float32, np.float64)
+Place = TypeVar("Place", int, Indices)
 
 _LONGEST_CACHED = 128  # the bounds of 1,000 words take 8 MB
 
@@ -31,7 +32,7 @@ def _bounds(length: int) -> tuple[Indices, Indices]:
 _cached_bounds = cache(_bounds)
 
 
-def span_index(length: int, start: int, end: int) -> int:
+def span_index(length: int, start: Place, end: Place) -> Place:
     """Where a span stands in `span_bounds(length)`."""
     narrower = end - start - 1
     return narrower * length - narrower * (narrower - 1) // 2 + start

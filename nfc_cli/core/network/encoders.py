@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from nfc_cli.core.errors import ModelError, first_line
 from nfc_cli.core.model.config import SubwordSettings, first_position
@@ -27,6 +28,8 @@ FIELDS = {
     "camembert": _BERT,
     "modernbert": (*_SHARED, *_POSITIONS, *_MODERN, "layer_types", "rope_parameters"),
 }
+# Not cuDNN's, which makes a plan for each new shape of batch.
+_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -42,6 +45,7 @@ def build_encoder(encoder: dict[str, Any]) -> torch.nn.Module:
     return transformers.AutoModel.from_config(config, dtype=torch.float32, attn_implementation=attention, **options)
 
 
+@sdpa_kernel(_KERNELS)
 def word_edges(
     encoder: torch.nn.Module,
     shape: dict[str, Any],

@@ -1,4 +1,4 @@
-"""A frozen encoder at full precision in torch, for parsing on a GPU."""
+"""A frozen encoder at full precision in torch, for a GPU."""
 
 from collections.abc import Sequence
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import torch
 
-from nfc_cli.core.chart.cky import Indices, Scores
+from nfc_cli.core.chart.chart import Scorer
+from nfc_cli.core.chart.cky import Indices, Scores, span_bounds, span_index
 from nfc_cli.core.errors import NfcError
 from nfc_cli.core.files import PathName
 from nfc_cli.core.model.backend import Encoded, WordVectors
@@ -15,6 +17,8 @@ from nfc_cli.core.model.subwords import Subwords, SubwordSplitter
 from nfc_cli.core.network.frozen_encoder import TorchFrozenEncoder
 from nfc_cli.core.network.network import Network
 from nfc_cli.core.network.storage import load_network
+
+_LONGEST_SCORED_AHEAD = 64  # words; such a sentence's scores take 2 MB
 
 
 def available_devices() -> list[str]:
@@ -53,7 +57,10 @@ class TorchBackend:
         frozen = TorchFrozenEncoder(shape, device, encoder) if shape.frozen else None
         tokenizer = frozen.tokenizer_json if frozen else model.read("tokenizer").decode()
         split = SubwordSplitter(tokenizer, model.config.subwords)
-        return cls(load_network(model, frozen).to(device).eval(), model.config, split)
+        network = load_network(model, frozen).to(device).eval()
+        if model.config.functions:
+            network.functions.cpu()  # it scores one tree's phrases at a time, which is too little to send to a GPU
+        return cls(network, model.config, split)
 
     def encode(self, sentences: Sequence[Sequence[str]], keep_vectors: bool = False) -> list[Encoded]:
         encoded: dict[int, Encoded] = {}
@@ -79,20 +86,36 @@ class TorchBackend:
         features = network(batch)
         lengths = [len(sentence.first) - 2 for sentence in batch]
         tags = network.tags(network.tags.project(features.words)).argmax(dim=1).cpu().split(lengths)
-        sizes = [length + 1 for length in lengths]
-        projected = network.labels.project(features.fenceposts).split(sizes)
+        scorers = self._label_scorers(network.labels.project(features.fenceposts), lengths)
+        fenceposts = features.fenceposts
+        if self.config.functions:
+            fenceposts = fenceposts.to(network.functions.project.weight.device)
         kept = _unpadded(features.encoded, batch) if keep_vectors else [None] * len(batch)
         return [
             Encoded(
                 tuple(self.config.tags[tag] for tag in chosen.tolist()),
-                partial(self._label_scores, terms),
-                partial(self._function_scores, fenceposts) if self.config.functions else None,
+                scorer,
+                partial(self._function_scores, own) if self.config.functions else None,
                 vectors,
             )
-            for chosen, terms, fenceposts, vectors in zip(
-                tags, projected, features.fenceposts.split(sizes), kept, strict=True
+            for chosen, scorer, own, vectors in zip(
+                tags, scorers, fenceposts.split([length + 1 for length in lengths]), kept, strict=True
             )
         ]
+
+    def _label_scorers(self, projected: torch.Tensor, lengths: list[int]) -> list[Scorer]:
+        """A GPU scores all of a batch's short sentences at once, since each trip to it costs more than the work."""
+        sizes = [length + 1 for length in lengths]
+        scorers: list[Scorer] = [partial(self._label_scores, terms) for terms in projected.split(sizes)]
+        short = [index for index, length in enumerate(lengths) if length <= _LONGEST_SCORED_AHEAD]
+        if short and not projected.is_cpu:
+            firsts = np.cumsum([0, *sizes])
+            bounds = [np.stack(span_bounds(lengths[index])) + firsts[index] for index in short]
+            scores = self._label_scores(projected, *np.concatenate(bounds, axis=1))
+            tables = np.split(scores, np.cumsum([own.shape[1] for own in bounds[:-1]], dtype=np.int64))
+            for index, table in zip(short, tables, strict=True):
+                scorers[index] = partial(_looked_up, table, lengths[index])
+        return scorers
 
     @torch.no_grad()
     def _label_scores(self, projected: torch.Tensor, starts: Indices, ends: Indices) -> Scores:
@@ -101,8 +124,12 @@ class TorchBackend:
 
     @torch.no_grad()
     def _function_scores(self, fenceposts: torch.Tensor, *phrases: Indices) -> Scores:
-        network = self._network
-        return network.functions.score_phrases(fenceposts, *network.tensor(phrases)).cpu().numpy()
+        columns = torch.tensor(np.array(phrases), device=fenceposts.device)
+        return self._network.functions.score_phrases(fenceposts, *columns).cpu().numpy()
+
+
+def _looked_up(table: Scores, length: int, starts: Indices, ends: Indices) -> Scores:
+    return table[span_index(length, starts, ends)]
 
 
 def _unpadded(padded: torch.Tensor, batch: Sequence[Subwords]) -> list[WordVectors]:

@@ -11,8 +11,12 @@ from accelerate import Accelerator
 from accelerate.utils import gather_object
 
 from nfc_cli.core.errors import InputError
+from nfc_cli.core.model import published
+from nfc_cli.core.model.config import Architecture
 from nfc_cli.core.model.folder import Model, open_model, write_config
+from nfc_cli.core.model.frozen import encoder_folder
 from nfc_cli.core.model.loading import load_backend
+from nfc_cli.core.network.frozen_encoder import TorchFrozenEncoder
 from nfc_cli.core.network.storage import load_network
 from nfc_cli.core.parsing.calibration import fit_calibration
 from nfc_cli.core.patterns.consistency import build_consistency
@@ -53,7 +57,9 @@ def train_constituents(corpus: Corpus, settings: Mapping[str, Any], options: Run
         resumed.network.load_state_dict(run.saved.weights)
     material = _material(corpus, recipe, run.accelerator, observer)
     student, objective, examples = _prepare(corpus, material, recipe, resumed, observer)
-    if student.vectors:
+    if student.vectors and run.accelerator.device.type != "cpu":
+        student.network.frozen_vectors = _encoder_on_gpu(student.config.architecture, run)
+    elif student.vectors:
         sentences = examples.fixed_sentences() + [student.split(tree.words) for tree in dev]
         student.vectors.fill(run.share(sentences), observer)
     regularise(student.network.to(run.accelerator.device), recipe)
@@ -141,6 +147,13 @@ def _prepare(
     matrix = consistency_matrix(consistency, config)
     objective = Objective(student.network, matrix, recipe, config.empty_root, examples.mean_words)
     return replace(student, config=config), objective, examples
+
+
+def _encoder_on_gpu(shape: Architecture, run: Run) -> TorchFrozenEncoder:
+    """There it encodes a batch faster than the cache could be read, and the teacher's text is never in the cache."""
+    assert shape.frozen
+    folder = encoder_folder(run.encoder_copy or shape.frozen.source, published.FILES, run.observer)
+    return TorchFrozenEncoder(shape, str(run.accelerator.device), folder)
 
 
 def _finish(model: Model, student: Student, dev: Sequence[Tree], parameters: Parameters, observer: Observer) -> None:

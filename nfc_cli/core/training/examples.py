@@ -34,8 +34,6 @@ class Example:
 
 
 class Examples:
-    """The training set. What a step sees depends only on the seed and the step, so a run resumes exactly."""
-
     def __init__(self, material: Material, config: ModelConfig, split: SubwordSplitter, recipe: Recipe) -> None:
         self.material, self._split, self._recipe = material, split, recipe
         self._unknown_id = config.subwords.unknown_id

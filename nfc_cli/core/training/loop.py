@@ -6,11 +6,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import InitVar, dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import gather_object
@@ -23,6 +21,7 @@ from nfc_cli.core.training.checkpoints import Checkpoint, Moments, RunState, sav
 from nfc_cli.core.training.folders import METRICS
 from nfc_cli.core.training.optimisation import is_plateau, make_optimiser, rate_factor, weight_names
 from nfc_cli.core.training.recipe import Recipe
+from nfc_cli.core.training.steps import Batches, Step, Steps
 
 _SECONDS_BETWEEN_CHECKPOINTS = 300
 
@@ -32,7 +31,7 @@ class DevScores(NamedTuple):
     tagging: float
 
 
-class Task(Protocol):
+class Task(Batches, Protocol):
     """What is trained: phrases, or dependencies."""
 
     metric: str  # the name of the main dev score
@@ -40,11 +39,6 @@ class Task(Protocol):
     parts: dict[str, bytes]
     network: torch.nn.Module
     objective: torch.nn.Module  # from a batch and a generator to the total loss, and its parts by name
-
-    def epoch(self, number: int) -> list[list[int]]: ...
-
-    def batch(self, indices: list[int], random: np.random.Generator) -> tuple[list[Any], int]:
-        """The examples, and how many words they have."""
 
     def dev_scores(self, accelerator: Accelerator) -> DevScores:
         """Equal in every process."""
@@ -80,28 +74,29 @@ class Loop:
         numbered = {number: moments[name] for number, name in enumerate(self._names) if name in moments}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": numbered})
         self._model = self.accelerator.prepare(self.task.objective).train()
-        self._steps_per_epoch = math.ceil(len(self.task.epoch(0)) / self.accelerator.num_processes)
-        self._steps = self._steps_per_epoch * self.recipe.epochs
+        self._steps = Steps(self.task, self.recipe.seed, self.accelerator)
+        self._length = self._steps.per_epoch * self.recipe.epochs
         self._interval = _Interval()
         self._saved_at = time.monotonic()
 
     def run(self, should_stop: Callable[[], bool]) -> bool:
         """Train until the last step, an early stop or `should_stop`. True unless the last of these ended it."""
         state, metric = self.state, self.task.metric
-        last = min(self._steps, self.recipe.max_steps or self._steps)
+        last = min(self._length, self.recipe.max_steps or self._length)
         if state.step == 0:
             self._save()  # a model that a kill left without a checkpoint could not be resumed
-        for batch in islice(self._batches(), max(0, last - state.step)):
+        steps = iter(self._steps.between(state.step, last))
+        while state.step < last:
             if self.recipe.patience and state.stale_checks >= self.recipe.patience:
                 self.observer.note(f"stopped early: no better dev {metric} in {state.stale_checks} checks")
                 break
-            self._step(batch)
+            self._step(steps)
             best = f", best dev {metric} {state.best_f1:.2f}" if state.best_f1 >= 0 else ""
-            self.observer.progress(state.step, last, f"epoch {state.step / self._steps_per_epoch:.2f}{best}")
+            self.observer.progress(state.step, last, f"epoch {state.step / self._steps.per_epoch:.2f}{best}")
             checks = self.recipe.checks_per_epoch
-            is_due = state.step * checks // self._steps_per_epoch > (state.step - 1) * checks // self._steps_per_epoch
+            is_due = state.step * checks // self._steps.per_epoch > (state.step - 1) * checks // self._steps.per_epoch
             stopping = any(gather_object([should_stop()])) and state.step < last
-            is_due = is_due or state.step == self._steps
+            is_due = is_due or state.step == self._length
             is_last = stopping or state.step == last
             if is_due or is_last:
                 self._check(is_due)
@@ -111,35 +106,25 @@ class Loop:
                 return False
         return True
 
-    def _batches(self) -> Iterator[list[int]]:
-        """This process's batches from the current step on. The last step of an epoch may wrap round."""
-        processes, rank = self.accelerator.num_processes, self.accelerator.process_index
-        for epoch in range(self.state.step // self._steps_per_epoch, self.recipe.epochs):
-            batches = self.task.epoch(epoch)
-            for step in range(self.state.step % self._steps_per_epoch, self._steps_per_epoch):
-                yield batches[(step * processes + rank) % len(batches)]
-
-    def _step(self, indices: list[int]) -> None:
+    def _step(self, steps: Iterator[Step]) -> None:
         started, cpu_started = time.monotonic(), time.process_time()
-        state, interval = self.state, self._interval
-        random = np.random.default_rng([self.recipe.seed, 1, state.step, self.accelerator.process_index])
-        torch.manual_seed(int(random.integers(2**63)))
-        batch, words = self.task.batch(indices, random)
-        total, losses = self._model(batch, random)
+        state, interval, step = self.state, self._interval, next(steps)
+        torch.manual_seed(step.torch_seed)
+        total, losses = self._model(step.examples, step.random)
         if not math.isfinite(total.item()):
             raise NfcError(f"the loss is not finite at step {state.step}; lower the recipe's learning rates")
         self.accelerator.backward(total)
         if self.recipe.clip_norm:
             torch.nn.utils.clip_grad_norm_(self._model.parameters(), self.recipe.clip_norm)
         for group in self._optimiser.param_groups:
-            group["lr"] = group["peak"] * rate_factor(self.recipe, state.step, self._steps, state.halvings)
+            group["lr"] = group["peak"] * rate_factor(self.recipe, state.step, self._length, state.halvings)
         self._optimiser.step()
         self._optimiser.zero_grad()
         state.step += 1
         state.seconds += time.monotonic() - started
         interval.losses.update(losses)
         interval.steps.update(losses.keys())
-        interval.words += words
+        interval.words += step.words
         interval.seconds += time.monotonic() - started
         interval.cpu_seconds += time.process_time() - cpu_started
 
@@ -168,7 +153,7 @@ class Loop:
         interval = self._interval
         return {
             "step": self.state.step,
-            "epoch": round(self.state.step / self._steps_per_epoch, 2),
+            "epoch": round(self.state.step / self._steps.per_epoch, 2),
             "minutes": round(self.state.seconds / 60, 2),
             "learning_rate": self._optimiser.param_groups[0]["lr"],
             **{f"{name}_loss": round(total / interval.steps[name], 5) for name, total in interval.losses.items()},

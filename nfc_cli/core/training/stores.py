@@ -1,6 +1,7 @@
 """What training computes once and keeps in the cache: a file of records by key, which several runs may share."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,9 +19,9 @@ def key_of(content: bytes) -> bytes:
 class Store:
     def __init__(self, kind: str, name: str) -> None:
         self.file = cache_folder(kind, f"{name}.sqlite")
+        self._connections: dict[int, sqlite3.Connection] = {}
         with self._explained():
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            self._database = sqlite3.connect(self.file, timeout=_WAIT_SECONDS)
             self._database.execute("CREATE TABLE IF NOT EXISTS records (key BLOB PRIMARY KEY, content BLOB)")
 
     def __contains__(self, key: bytes) -> bool:
@@ -37,6 +38,13 @@ class Store:
         rows = list(records)  # computed before other runs are locked out
         with self._explained(), self._database:
             self._database.executemany("INSERT OR IGNORE INTO records VALUES (?, ?)", rows)
+
+    @property
+    def _database(self) -> sqlite3.Connection:
+        """SQLite forbids a forked process to use its parent's connection."""
+        if (process := os.getpid()) not in self._connections:
+            self._connections[process] = sqlite3.connect(self.file, timeout=_WAIT_SECONDS)
+        return self._connections[process]
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

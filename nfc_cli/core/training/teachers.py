@@ -40,7 +40,11 @@ class Teacher:
         labels = tuple(dict.fromkeys(label for member in members for label in member.config.labels))
         self.config = replace(members[0].config, labels=labels, calibration=())
         self._members = members
-        self._columns = [[labels.index(label) for label in member.config.labels] for member in members]
+        # A slice is several times faster to add to than a list of columns.
+        self._columns = [
+            slice(len(own)) if own == labels[: len(own)] else [labels.index(label) for label in own]
+            for own in (member.config.labels for member in members)
+        ]
         self._known_categories = len(members[0].config.categories())
 
     def encode(self, sentences: Sequence[Sequence[str]], keep_vectors: bool = False) -> list[Encoded]:
@@ -62,7 +66,7 @@ class Teacher:
         total = np.full((len(starts), len(self.config.labels)), _SMALLEST, np.float32)
         for member, columns, view in zip(self._members, self._columns, views, strict=True):
             total[:, columns] += softmax(view.label_scores(starts, ends) / temperature(member.config), axis=1)
-        return np.log(total) - np.log(total[:, :1])
+        return np.log(total / total[:, :1])
 
     def _function_scores(self, view: Encoded, starts: Indices, ends: Indices, categories: Indices) -> Scores:
         assert view.function_scores
