@@ -1,7 +1,7 @@
 """`nfc parse`: its options. The run itself is in parse_run.py, which is slower to import."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,6 +9,7 @@ from nfc_cli.commands.options import (
     encoder_option,
     encoding_option,
     examples,
+    note,
     output_option,
     quiet_option,
 )
@@ -22,6 +23,10 @@ from nfc_cli.core.parsing.options import (
     ROOTS,
     STYLES,
 )
+from nfc_cli.core.progress import Observer
+
+if TYPE_CHECKING:
+    from nfc_cli.core.model.folder import Model
 
 
 @click.command(
@@ -92,10 +97,23 @@ def parse(**options: Any) -> None:
     _check_usage(options)
     # Nothing here uses BLAS, whose idle threads would only slow every process's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    model = _start_on_model(options)
     from nfc_cli.commands.parse_run import Request, run
 
-    if not run(Request(**options)):
+    if not run(Request(**options), model):
         click.get_current_context().exit(1)
+
+
+def _start_on_model(options: dict[str, Any]) -> "Model":
+    """Its encoder loads while the rest of the parser is imported."""
+    from nfc_cli.core.model.folder import open_model
+
+    model = open_model(options["model"], Observer(note=note))
+    if options["device"] == "cpu" and not options["scheduler"]:
+        from nfc_cli.core.model.onnx_backend import load_ahead
+
+        load_ahead(model)
+    return model
 
 
 def _check_usage(options: dict[str, Any]) -> None:

@@ -15,7 +15,7 @@ from nfc_cli.commands.progress import progress_bar
 from nfc_cli.core.errors import ModelError
 from nfc_cli.core.jobs.job import Job, Render, fingerprint, name_for_workers
 from nfc_cli.core.jobs.run import Run, open_runner
-from nfc_cli.core.model.folder import Model, open_model, short_name
+from nfc_cli.core.model.folder import Model, short_name
 from nfc_cli.core.model.loading import fetch_encoder
 from nfc_cli.core.outputs import is_stdout
 from nfc_cli.core.parsing.language import foreign_warning
@@ -67,10 +67,9 @@ class Request:
         return not self.output_dir and is_stdout(self.output)
 
 
-def run(request: Request) -> bool:
+def run(request: Request, model: Model) -> bool:
     """Parse everything. False if a sentence or a file was refused."""
     note: Note = (lambda _: None) if is_quiet() else warn  # the reader's thread has no click context to ask
-    model = open_model(request.model, Observer(note=note))
     form = request.form or ("brackets" if model.config.labels and not request.dependencies else "conllu")
     request = replace(request, form=form)
     if form == "conllu":

@@ -8,6 +8,7 @@ another version's source, such as `git archive` gives; its default model takes t
 """
 
 import argparse
+import compileall
 import platform
 import re
 import subprocess
@@ -20,6 +21,7 @@ from pathlib import Path
 
 from parse_runs import PARSE, gold_sentences, measure, write_lines
 
+import nfc_cli
 from nfc_cli.core.model.folder import open_model
 from nfc_cli.core.model.frozen import TOKENIZER, ready_encoder
 from nfc_cli.core.model.subwords import SubwordSplitter
@@ -100,6 +102,8 @@ def main():
     parser.add_argument("--repeat", type=int, default=3, help="copies of the sentences in a run")
     options = parser.parse_args()
 
+    for source in filter(None, (Path(nfc_cli.__file__).parent, options.baseline)):
+        compileall.compile_dir(source, quiet=1)  # as pip does
     sentences = gold_sentences(options.trees)
     count = len(sentences) * options.repeat
     costs, first, peer = defaultdict(lambda: defaultdict(list)), defaultdict(list), []

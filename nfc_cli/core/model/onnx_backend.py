@@ -1,8 +1,9 @@
 """The CPU back end: the int8 graphs in ONNX Runtime."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -12,8 +13,16 @@ from nfc_cli.core.files import PathName
 from nfc_cli.core.model.backend import Encoded, WordVectors
 from nfc_cli.core.model.folder import CONFIG, HEAD_PARTS, Model
 from nfc_cli.core.model.frozen import GRAPH, TOKENIZER, ready_encoder
-from nfc_cli.core.model.runtime import Arrays, Graph, encode_sentences
+from nfc_cli.core.model.runtime import Arrays, Graph, encode_sentences, start_loading
 from nfc_cli.core.model.subwords import Subwords, SubwordSplitter
+
+_loading_ahead: dict[Path, Future[Graph]] = {}
+
+
+def load_ahead(model: Model) -> None:
+    """Begin on the encoder of a back end that will soon be wanted, if the model holds one."""
+    if "encoder" in model.files:
+        _loading_ahead[model.file("encoder")] = start_loading(model.checked_file("encoder"))
 
 
 class OnnxBackend:
@@ -21,13 +30,12 @@ class OnnxBackend:
         self.config = config = model.config
         if config.architecture.frozen:
             entry = ready_encoder(config.architecture, model.read("peaks"), folder=encoder)
-            encoder_file, tokenizer = partial(entry.joinpath, GRAPH), (entry / TOKENIZER).read_bytes()
+            loading, tokenizer = start_loading(entry / GRAPH), (entry / TOKENIZER).read_bytes()
         else:
-            encoder_file, tokenizer = partial(model.checked_file, "encoder"), model.read("tokenizer")
-        with ThreadPoolExecutor(1) as pool:  # checking and loading a graph leave Python free for the tokenizer
-            loading = pool.submit(lambda: Graph(encoder_file()))
-            self._split = SubwordSplitter(tokenizer.decode(), config.subwords)
-            self._heads = {part: Graph(model.checked_file(part)) for part in HEAD_PARTS if part in model.files}
+            loading = _loading_ahead.pop(model.file("encoder"), None) or start_loading(model.checked_file("encoder"))
+            tokenizer = model.read("tokenizer")
+        self._split = SubwordSplitter(tokenizer.decode(), config.subwords)
+        self._heads = {part: Graph(model.checked_file(part)) for part in HEAD_PARTS if part in model.files}
         self._encoder = loading.result()
         widths = {
             name: width for graph in (self._encoder, *self._heads.values()) for name, width in graph.widths.items()

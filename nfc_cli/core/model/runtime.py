@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,14 @@ class Graph:
         """Its outputs by name. It takes only the inputs that it needs."""
         results = self._session.run(self._outputs, {name: arrays[name] for name in self.inputs})
         return dict(zip(self._outputs, results, strict=True))
+
+
+def start_loading(file: Path) -> Future[Graph]:
+    """ONNX Runtime leaves Python free for other work meanwhile."""
+    pool = ThreadPoolExecutor(1)
+    loading = pool.submit(Graph, file)
+    pool.shutdown(wait=False)
+    return loading
 
 
 def encode_sentences(
