@@ -95,3 +95,10 @@ def test_usage_errors(arguments, message, nfc):
 
 def test_the_catalogue_is_listed(nfc):
     assert "SUD_French-GSD" in nfc("rules", "--list-languages").stdout
+
+
+def test_facts_alone_point_out_a_misspelt_feature(nfc, sample_data):
+    arguments = "rules", sample_data / "fr_sample.conllu", "--facts-only", "--target"
+    misspelt, right = nfc(*arguments, "agreement:Numbr"), nfc(*arguments, "agreement:Number")
+    assert "No word has Numbr" in misspelt.stdout + misspelt.stderr
+    assert "No word has" not in right.stdout + right.stderr

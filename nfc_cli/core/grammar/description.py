@@ -9,7 +9,7 @@ from nfc_cli.core.grammar.facts.constructions import Limits
 from nfc_cli.core.grammar.mining.settings import Settings
 from nfc_cli.core.grammar.query.dependencies import Dependencies
 from nfc_cli.core.grammar.query.expressions import expression_text
-from nfc_cli.core.grammar.query.spelling import unknown_names
+from nfc_cli.core.grammar.query.spelling import unknown_attribute, unknown_names
 from nfc_cli.core.grammar.query.treebank import Treebank
 from nfc_cli.core.grammar.results import Grammar, Source
 from nfc_cli.core.grammar.sketch import find_facts
@@ -26,7 +26,9 @@ def describe(
     (source, treebank), *others = treebanks
     if facts_only:
         asked = (settings.scope, *(target.expression for target in settings.targets))
-        hints = (hint for expression in asked for hint in unknown_names(treebank, expression))
+        hints = [hint for expression in asked for hint in unknown_names(treebank, expression)]
+        features = (target.argument for target in settings.targets if target.kind == "agreement" and target.argument)
+        hints += filter(None, (unknown_attribute(treebank, "dep", feature) for feature in features))
         source = replace(source, notes=(*source.notes, *hints))
         grammar = Grammar(source=source, against=tuple(other for other, _ in others))
     else:
