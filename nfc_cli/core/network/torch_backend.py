@@ -48,7 +48,7 @@ class TorchBackend:
     def __init__(self, network: Network, config: ModelConfig, split: SubwordSplitter) -> None:
         self.config = config
         self._network, self._split = network, split
-        self._budget = 1024 if network.compatibility.device.type == "cpu" else 8192
+        self._on_gpu = not network.compatibility.is_cpu
 
     @classmethod
     def from_model(cls, model: Model, device: str, encoder: PathName | None = None) -> "TorchBackend":
@@ -77,7 +77,8 @@ class TorchBackend:
     def _batches(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[list[int], list[Subwords]]]:
         subwords = [self._split(words) for words in sentences]
         sizes = [sentence.ids.size for sentence in subwords]
-        for indices in batches_by_length(sizes, sorted(range(len(sizes)), key=sizes.__getitem__), self._budget):
+        order = sorted(range(len(sizes)), key=sizes.__getitem__)
+        for indices in batches_by_length(sizes, order, 8192 if self._on_gpu else 1024):
             yield indices, [subwords[index] for index in indices]
 
     @torch.no_grad()
@@ -108,7 +109,7 @@ class TorchBackend:
         sizes = [length + 1 for length in lengths]
         scorers: list[Scorer] = [partial(self._label_scores, terms) for terms in projected.split(sizes)]
         short = [index for index, length in enumerate(lengths) if length <= _LONGEST_SCORED_AHEAD]
-        if short and not projected.is_cpu:
+        if short and self._on_gpu:
             firsts = np.cumsum([0, *sizes])
             bounds = [np.stack(span_bounds(lengths[index])) + firsts[index] for index in short]
             scores = self._label_scores(projected, *np.concatenate(bounds, axis=1))

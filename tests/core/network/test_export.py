@@ -130,6 +130,17 @@ def test_other_kinds_of_encoder_are_refused(tmp_path):
         load_shape(str(tmp_path))
 
 
+def test_scoring_a_whole_batch_ahead_as_on_a_gpu_changes_no_score(tmp_path):
+    student, _ = exported(tmp_path, "bert")
+    ahead, sentences = student.backend(), [LONG[:64], *SENTENCES, LONG[:65]]
+    ahead._on_gpu = True
+    for words, ours, theirs in zip(
+        sentences, ahead.encode(sentences), scores(student.backend(), sentences), strict=True
+    ):
+        starts, ends = span_bounds(len(words))
+        assert np.allclose(ours.label_scores(starts[::-2].copy(), ends[::-2].copy()), theirs[::-2], atol=1e-4)
+
+
 @pytest.mark.parametrize("device", ["cuda", "mps"])
 def test_a_gpu_gives_the_scores_of_the_cpu_or_is_refused(tmp_path, device):
     _, model = exported(tmp_path, "bert")
