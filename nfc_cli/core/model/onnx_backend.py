@@ -32,8 +32,8 @@ class OnnxBackend:
             entry = ready_encoder(config.architecture, model.read("peaks"), folder=encoder)
             loading, tokenizer = start_loading(entry / GRAPH), (entry / TOKENIZER).read_bytes()
         else:
-            loading = _loading_ahead.pop(model.file("encoder"), None) or start_loading(model.checked_file("encoder"))
-            tokenizer = model.read("tokenizer")
+            begun = _loading_ahead.pop(model.file("encoder"), None)
+            loading, tokenizer = begun or start_loading(model.checked_file("encoder")), model.read("tokenizer")
         self._split = SubwordSplitter(tokenizer.decode(), config.subwords)
         self._heads = {part: Graph(model.checked_file(part)) for part in HEAD_PARTS if part in model.files}
         self._encoder = loading.result()
