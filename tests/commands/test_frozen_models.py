@@ -99,6 +99,15 @@ def test_first_use_downloads_and_later_runs_ask_nothing(nfc, model, hub):
     assert (again.stdout, again.stderr, hub.requests) == (PLAIN, "", [])
 
 
+def test_the_announced_size_leaves_out_files_that_are_already_here(nfc, arguments, model, data, tmp_path):
+    encoder = shutil.copytree(data / "encoder", tmp_path / "encoder")
+    (encoder / "tokenizer.json").write_bytes((encoder / "tokenizer.json").read_bytes() + b" " * 3_000_000)
+    with mock_hub(encoder, tmp_path) as hub:
+        assert "someone/tiny (3 MB)" in nfc("model", "fetch", model, env=hub.env).stderr
+        training = nfc(*arguments, "--max-minutes", 0, "-o", tmp_path / "model", env=hub.env)
+    assert "someone/tiny (under 1 MB)" in training.stderr
+
+
 def test_parsing_imports_no_torch(model, hub):
     script = (
         "import sys, nfc_cli; print(nfc_cli.Parser(sys.argv[1]).parse('Owls hunt tonight.'), 'torch' in sys.modules)"

@@ -63,8 +63,9 @@ def _details(repository: str, files: Sequence[str], revision: str | None) -> dic
 
 def _download(repository: str, files: Sequence[str], revision: str | None, observer: Observer) -> Path:
     details = _details(repository, files, revision)
-    total, done = sum(detail.size or 0 for detail in details.values()), 0
     cache = Path(huggingface_hub.constants.HF_HUB_CACHE)
+    blobs = cache / f"models--{repository.replace('/', '--')}" / "blobs"
+    total, done = sum(one.size or 0 for one in details.values() if not (blobs / str(one.etag)).exists()), 0
     observer.note(f"downloading {repository} ({megabytes(total)}) from the Hugging Face Hub into {cache}")
 
     class Bar(tqdm):
@@ -78,7 +79,7 @@ def _download(repository: str, files: Sequence[str], revision: str | None, obser
 
     for file, detail in details.items():
         # The client starts afresh after a kill, and never clears away what it had.
-        for abandoned in cache.glob(f"models--{repository.replace('/', '--')}/blobs/{detail.etag}.*.incomplete"):
+        for abandoned in blobs.glob(f"{detail.etag}.*.incomplete"):
             abandoned.unlink(missing_ok=True)
         path = Path(huggingface_hub.hf_hub_download(repository, file, revision=revision, tqdm_class=Bar))
         if _SHA_256.fullmatch(detail.etag or ""):
