@@ -2,6 +2,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from nfc_cli import read_trees, score
 
 STORED = Path(__file__).parents[1] / "data/format-1"
@@ -41,14 +43,26 @@ def test_a_compact_copy_gives_the_same_trees_and_never_replaces_a_model_unasked(
     assert "--overwrite" in nfc("model", "compact", "en", "-o", tmp_path, status=1).stderr
 
 
-def test_the_bundled_model_parses_the_samples_well_with_no_home_and_no_network(nfc, sample_data, tmp_path):
+@pytest.mark.parametrize("name", ["en", "en-fast"])
+def test_a_bundled_model_parses_the_samples_well_with_no_home_and_no_network(nfc, sample_data, tmp_path, name):
     bare = {"HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    nfc("parse", sample_data / "sents.txt", "-o", tmp_path / "parsed.trees", env=bare)
+    nfc("parse", "--model", name, sample_data / "sents.txt", "-o", tmp_path / "parsed.trees", env=bare)
     assert score(read_trees(sample_data / "ptb.trees"), tmp_path / "parsed.trees", strict=True).f1 > 88
+
+
+@pytest.mark.parametrize("name", ["en", "en-fast"])
+def test_a_bundled_model_knows_commands_gerunds_and_parentheses(nfc, name):
+    text = "Ship within three days.\nIs feeding ducks allowed here?\nThe kiln (a brick oven) cooled overnight.\n"
+    command, question, aside = nfc("parse", "--model", name, stdin=text).stdout.splitlines()
+    assert command.startswith("(TOP (S (VP (VB Ship) (PP ")
+    assert "(S (VP (VBG feeding) (NP (NNS ducks))))" in question
+    assert "(PRN (-LRB- -LRB-) (NP (DT a) (NN brick) (NN oven)) (-RRB- -RRB-))) (VP " in aside
 
 
 def test_the_list_has_every_model_with_its_download_and_scores(nfc):
     rows = {row["name"]: row for row in json.loads(nfc("model", "list", "--format", "json").stdout)}
     assert (rows["en"]["download_mb"], rows["en"]["ready"]) == (0, "yes")
+    assert (rows["en-fast"]["download_mb"], rows["en-fast"]["ready"]) == (0, "yes")
+    assert rows["en-fast"]["size_mb"] < 25
     assert (rows["en-large"]["download_mb"], rows["en-large"]["ready"]) == (500, "no")
     assert rows["fr"]["licence"] == "LGPL-LR" and rows["en-large"]["dev_f1"] > rows["en"]["dev_f1"]
