@@ -174,7 +174,7 @@ def parse(
     functions: bool = False,
     dependencies: bool = False,
 ) -> Parse:
-    """Parse one sentence with the bundled English model, which is loaded on the first call."""
+    """Parse one sentence with the default model, `en`, which is loaded on the first call."""
     return _bundled_parser().parse(
         sentence, k_best=k_best, confidence=confidence, functions=functions, dependencies=dependencies
     )
