@@ -71,7 +71,7 @@ def compact(name: str, output: Path, overwrite: bool) -> None:
 
     The copy gives the same trees on a CPU, and still works with --init and on a GPU.
     """
-    from nfc_cli.core.model.compaction import compact_model
+    from nfc_cli.core.model.compaction import compact_model, copy_notices
     from nfc_cli.core.training.folders import model_folder
 
     source = open_model(name, Observer(note=note))
@@ -79,3 +79,4 @@ def compact(name: str, output: Path, overwrite: bool) -> None:
         raise OutputError("this is the model's own folder, which would lose its full weights; name another", output)
     with model_folder(output, overwrite):
         compact_model(source, output)
+        copy_notices(source, output, Observer(note=note))

@@ -140,7 +140,7 @@ if __name__ == "__main__":
     parser.add_argument("--compounds", metavar="TREES", help="join the compounds of these training trees")
     parser.add_argument("--errors", type=int, default=0, help="list this many of the commonest token errors")
     arguments = parser.parse_args()
-    treebank = list((read_french_trees if ".trees" in arguments.treebank else read_sentences)(arguments.treebank))
+    treebank = list((read_sentences if ".conllu" in arguments.treebank else read_french_trees)(arguments.treebank))
     scheme = arguments.language if arguments.language in SCHEMES else "generic"
     learnt = learn_compounds(tree_words(arguments.compounds), scheme) if arguments.compounds else ()
     report_tokens(treebank, scheme, learnt, arguments.errors)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import safetensors.numpy
@@ -97,6 +98,12 @@ def test_first_use_downloads_and_later_runs_ask_nothing(nfc, model, hub):
     shutil.rmtree(hub.env["HF_HOME"])
     again = nfc("parse", "--model", model, stdin=TEXT, env=hub.env)
     assert (again.stdout, again.stderr, hub.requests) == (PLAIN, "", [])
+
+
+def test_whoever_may_read_the_cached_graph_may_read_its_weights(nfc, model, hub):
+    nfc("model", "fetch", model, env=hub.env)
+    files = list(Path(hub.env["NFC_CACHE_DIR"]).glob("encoders/*/*"))
+    assert len(files) == 4 and len({file.stat().st_mode for file in files}) == 1
 
 
 def test_the_announced_size_leaves_out_files_that_are_already_here(nfc, arguments, model, data, tmp_path):

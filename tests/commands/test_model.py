@@ -12,6 +12,7 @@ STORED = Path(__file__).parents[1] / "data/format-1"
 def test_info_describes_the_bundled_model(nfc):
     report = nfc("model", "info").stdout
     assert "CC BY" in report and max(map(len, report.splitlines())) <= 80
+    assert "sentences that a teacher parsed" in report
     info = json.loads(nfc("model", "info", "--format", "json").stdout)
     assert info["bytes"] < 40_000_000
     assert {"NML", "S", "NP"} <= set(info["labels"])
@@ -41,6 +42,20 @@ def test_a_compact_copy_gives_the_same_trees_and_never_replaces_a_model_unasked(
     nfc("model", "compact", STORED / "model", "-o", tmp_path)
     assert nfc("parse", "--model", tmp_path, STORED / "sentences.txt").stdout == (STORED / "expected.trees").read_text()
     assert "--overwrite" in nfc("model", "compact", "en", "-o", tmp_path, status=1).stderr
+
+
+def test_a_compact_copy_takes_the_licences_but_follows_no_link_and_replaces_no_card(nfc, tmp_path):
+    source, copy = shutil.copytree(STORED / "model", tmp_path / "model"), tmp_path / "copy"
+    for name in ("LICENSE.txt", "MODEL_CARD.md", "diary.txt"):
+        (source / name).write_text(name)
+    (source / "LICENSE-link").symlink_to(source / "diary.txt")
+    assert "LICENSE-link: not copied" in nfc("model", "compact", source, "-o", copy).stderr
+    assert [(copy / name).read_text() for name in ("LICENSE.txt", "MODEL_CARD.md")] == ["LICENSE.txt", "MODEL_CARD.md"]
+    assert not (copy / "diary.txt").exists() and not (copy / "LICENSE-link").exists()
+    (copy / "MODEL_CARD.md").write_text("edited")
+    notes = nfc("model", "compact", source, "-o", copy, "--overwrite").stderr
+    assert "MODEL_CARD.md: left as it is" in notes and "LICENSE.txt" not in notes
+    assert (copy / "MODEL_CARD.md").read_text() == "edited"
 
 
 @pytest.mark.parametrize("name", ["en", "en-fast"])

@@ -1,5 +1,8 @@
 """A model at its smallest, for shipping."""
 
+import filecmp
+import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +11,8 @@ from numpy.typing import NDArray
 
 from nfc_cli.core.model.folder import HEAD_PARTS, Model, write_model
 from nfc_cli.core.model.graph_builder import graph_weights
+from nfc_cli.core.outputs import atomic_path
+from nfc_cli.core.progress import Observer
 
 
 def compact_model(model: Model, path: Path) -> Model:
@@ -19,6 +24,19 @@ def compact_model(model: Model, path: Path) -> Model:
         rest = {name: value.astype("float16") for name, value in weights.items() if name not in in_graphs}
         parts["weights"] = safetensors.numpy.save(rest)
     return write_model(path, model.config, parts)
+
+
+def copy_notices(model: Model, path: Path, observer: Observer) -> None:
+    """Licences ask to go with every copy, and so does the credit in a card."""
+    for notice in sorted([*model.path.glob("LICENSE*"), *model.path.glob("MODEL_CARD.md")]):
+        target = path / notice.name
+        if notice.is_symlink() or not notice.is_file():  # a link could put a private file in a folder meant for others
+            observer.note(f"{notice}: not copied, since it is not a plain file")
+        elif not os.path.lexists(target):
+            with atomic_path(target) as temporary:
+                shutil.copyfile(notice, temporary)
+        elif not (target.is_file() and filecmp.cmp(notice, target, shallow=False)):
+            observer.note(f"{target}: left as it is, though the model's own differs")
 
 
 def weights_in_graphs(model: Model) -> dict[str, NDArray[np.float32]]:

@@ -85,6 +85,7 @@ def _make(entry: Path, shape: Architecture, peaks: bytes, source: PathName, obse
         entry.mkdir()
         # Weights beside the graph are mapped into memory, so processes share the vocabulary and touch little of it.
         onnx.save_model(graph, entry / GRAPH, save_as_external_data=True, location=_GRAPH_WEIGHTS, size_threshold=256)
+        shutil.copymode(entry / GRAPH, entry / _GRAPH_WEIGHTS)  # onnx makes them private, but a cache may be shared
         (entry / TOKENIZER).write_text(encoder.tokenizer_json, encoding="utf-8")
         (entry / _CHECKSUMS).write_text(json.dumps(_checksums(entry)))
     except BaseException:

@@ -11,6 +11,7 @@ from nfc_cli.core.progress import megabytes
 from nfc_cli.reports.tables import Table, printable, write_report, write_table
 
 _WIDTH, _INDENT = 80, 14
+_ABOUT = ("encoder", "licence", "data", "trees", "words", "teacher_trees", "dev", "recipe", "parent")
 
 
 def model_record(name: str, model: Model) -> dict[str, Any]:
@@ -28,7 +29,7 @@ def model_record(name: str, model: Model) -> dict[str, Any]:
         "frozen_encoder": _frozen_record(model),
         "patterns": len(config.patterns[1:]),
         "dependencies": config.dependencies and config.dependencies.about,
-        **{key: about.get(key) for key in ("encoder", "licence", "data", "trees", "words", "dev", "recipe", "parent")},
+        **{key: about.get(key) for key in _ABOUT},
     }
 
 
@@ -76,6 +77,9 @@ def _phrase_rows(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
         match run:
             case {"data": {"train": list(paths)}, "trees": int(trees), "words": int(words)}:
                 yield field, f"{_counted(paths)}: {trees:,} trees, {words:,} words"
+        match run:
+            case {"data": {"unlabelled": [_, *_] as paths}, "teacher_trees": int(trees)}:
+                yield "  unlabelled", f"{_counted(paths)}: {trees:,} sentences that a teacher parsed"
     match record:
         case {"dev": {"int8": {"f1": float(f1), "tagging": float(tagging)}}, "data": {"dev": list(paths)}}:
             yield "dev scores", f"F1 {f1:.2f}, tagging {tagging:.2f} on {_counted(paths)}"
