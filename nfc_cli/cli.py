@@ -15,6 +15,7 @@ from nfc_cli.commands.output import EXIT_STATUS
 from nfc_cli.commands.stderr import warn
 from nfc_cli.core.errors import ArgumentError, NfcError
 from nfc_cli.core.guard import guarded_run
+from nfc_cli.core.machine import OBJECTS_BETWEEN_COLLECTIONS
 from nfc_cli.core.version import VERSION
 from nfc_cli.reports.tables import printable_lines
 
@@ -23,7 +24,6 @@ COMMANDS = (
     *("rules", "check", "typology", "trees", "deps", "model", "serve"),
 )
 INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's default, needless collections take a twentieth of start-up
 
 
 class CommandContext(click.Context):
@@ -122,7 +122,7 @@ def _exit_on_signal(number: int, _frame: object) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup has it ignored
             signal.signal(number, _exit_on_signal)

@@ -1,6 +1,5 @@
 """`nfc parse`"""
 
-import gc
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -12,7 +11,6 @@ from nfc_cli.commands.options import encoder_option, encoding_option, examples
 from nfc_cli.commands.output import Output, output_options, set_exit_status
 from nfc_cli.commands.parser_options import device_option, max_words_option, model_option, skip_invalid_option
 from nfc_cli.core.inputs.formats import FORMATS, MARKUPS, QUOTINGS, formats_help
-from nfc_cli.core.machine import OBJECTS_BETWEEN_COLLECTIONS
 from nfc_cli.core.parsing.options import (
     HIGHEST_K,
     KEPT_COLUMNS,
@@ -99,7 +97,6 @@ def parse(files: tuple[str, ...], output: Output, **options: Any) -> None:
     """Parse FILES, folders or stdin into constituency trees, one a line, or into dependencies."""
     from nfc_cli.api.parse_writing import ParseWriting
 
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if options["scheduler"]:
         import logging
 

@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 CACHE_VARIABLE = "NFC_CACHE_DIR"
-OBJECTS_BETWEEN_COLLECTIONS = 500_000  # while parsing: more than a batch holds, since it leaves no garbage to find
+# The garbage collector's threshold in nfc's own processes. It is more than start-up or a batch of sentences holds,
+# since these leave no garbage to find.
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def cache_folder(*names: str) -> Path:

@@ -19,6 +19,7 @@ from itertools import repeat
 from typing import IO, Any
 
 from nfc_cli.core.errors import NfcError
+from nfc_cli.core.machine import OBJECTS_BETWEEN_COLLECTIONS
 from nfc_cli.core.parsing.options import ParseOptions
 from nfc_cli.core.parsing.passages import Passage
 from nfc_cli.core.parsing.pipeline import LoadedModels
@@ -28,7 +29,6 @@ from nfc_cli.server.limits import Refusal
 Parsed = list[tuple[Passage, list[Parse]]]
 
 LENGTH = struct.Struct("!Q")  # of each message
-_COLLECTION_THRESHOLD = 100_000
 _LONG_WORD = re.compile(r"(?<!\S)\S{50,}")
 _LONG_WORD_CHARACTERS = 2_000_000  # before the word caches are emptied; each takes about 12 bytes there
 _WORD_CACHE_ENTRIES = 5_000  # smaller caches hold rules and models
@@ -102,7 +102,7 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):  # a service manager sends TERM to all, and the server needs us still
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
-    gc.set_threshold(_COLLECTION_THRESHOLD)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing a library prints can corrupt them
     with suppress(BrokenPipeError, EOFError, struct.error, pickle.UnpicklingError), answers:
