@@ -4,25 +4,53 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 from unicodedata import normalize
 
 from nfc_cli.core.conllu.sentence import Sentence
 
 Bounds = tuple[int, int]
+WrittenToken = tuple[tuple[str, int, int], ...]  # the form, start and end of each of its words
 
 
-class WrittenToken(NamedTuple):
-    """A stretch of text, with the form and the stretch of each word in it."""
+@dataclass(slots=True)
+class Segmented:
+    """The words of one sentence, with their places in a text. Most are a token each, so tokens are not objects."""
 
-    start: int
-    end: int
-    words: tuple[tuple[str, int, int], ...]
+    forms: list[str]
+    bounds: list[Bounds]
+    multiwords: Sequence[Bounds] = ()  # the ranges of words that are written as one token
 
+    @classmethod
+    def of(cls, tokens: Iterable[WrittenToken]) -> "Segmented":
+        words: list[tuple[str, int, int]] = []
+        multiwords = []
+        for token in tokens:
+            if len(token) > 1:
+                multiwords.append((len(words), len(words) + len(token)))
+            words += token
+        return cls([word[0] for word in words], [word[1:] for word in words], multiwords)
 
-def single_words(words: Iterable[tuple[str, int, int]]) -> list[WrittenToken]:
-    """A token for each word, in half the time that calling `WrittenToken` takes."""
-    return [tuple.__new__(WrittenToken, (word[1], word[2], (word,))) for word in words]
+    def tokens(self) -> list[WrittenToken]:
+        tokens: list[WrittenToken] = [((form, *span),) for form, span in zip(self.forms, self.bounds, strict=True)]
+        for first, after in reversed(self.multiwords):
+            tokens[first:after] = [sum(tokens[first:after], ())]
+        return tokens
+
+    @property
+    def start(self) -> int:
+        return self.bounds[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.bounds[-1][1]
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def shifted(self, by: int) -> "Segmented":
+        if not by:
+            return self
+        return Segmented(self.forms, [(start + by, end + by) for start, end in self.bounds], self.multiwords)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +60,19 @@ class Contractions:
     expansions: dict[str, list[str]]  # forms that more often than not stand for several words
     clitics: tuple[str, ...]  # words that, when they touch the word before, are mostly one token with it
 
-    def tokens(self, text: str, pieces: Iterable[tuple[str, int, int]]) -> list[WrittenToken]:
-        """Expand contractions and attach clitics. `pieces` are the form, start and end of a tokeniser's tokens."""
+    def applied(self, text: str, pieces: Segmented) -> Segmented:
+        """Expand the contractions among a tokeniser's tokens, and attach the clitics."""
+        keys = list(map(folded, pieces.forms))
+        if self.expansions.keys().isdisjoint(keys) and set(self.clitics).isdisjoint(keys):
+            return pieces
         tokens: list[WrittenToken] = []
-        for token in single_words(pieces):
-            start, end, ((form, _, _),) = token
-            if (key := folded(form)) in self.expansions:
-                token = WrittenToken(start, end, tuple(expanded(form, self.expansions[key], start)))
-            if tokens and tokens[-1].end == start and key in self.clitics and text[start - 1].isalnum():
-                last = tokens.pop()
-                token = WrittenToken(last.start, end, last.words + token.words)
+        for form, key, (start, end) in zip(pieces.forms, keys, pieces.bounds, strict=True):
+            words = self.expansions.get(key)
+            token = tuple(expanded(form, words, start)) if words else ((form, start, end),)
+            if tokens and tokens[-1][-1][2] == start and key in self.clitics and text[start - 1].isalnum():
+                token = tokens.pop() + token
             tokens.append(token)
-        return tokens
+        return Segmented.of(tokens)
 
 
 def expanded(form: str, words: Sequence[str], start: int) -> Iterator[tuple[str, int, int]]:

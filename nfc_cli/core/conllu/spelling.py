@@ -38,11 +38,11 @@ class Spelling:
         start, end = pieces[0][0], pieces[-1][1]
         form = text[start:end]
         if (words := self.expansions.get(key := folded(form))) and (is_contraction or key not in self.ambiguous):
-            return WrittenToken(start, end, tuple(expanded(form, words, start)))
+            return tuple(expanded(form, words, start))
         joiner = self.joiner if self.joins_words or self.joins_digits else ""  # or else it holds only a wrapped line
         forms = [joiner.join(text[first:last].split()) for first, last in pieces]
         forms[:-1] = (_without(self.dropped, form) for form in forms[:-1])
-        return WrittenToken(start, end, tuple((form, *piece) for form, piece in zip(forms, pieces, strict=True)))
+        return tuple((form, *piece) for form, piece in zip(forms, pieces, strict=True))
 
 
 def gold_tokens(sentence: Sentence) -> list[GoldToken]:

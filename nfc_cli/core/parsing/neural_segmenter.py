@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nfc_cli.core.chart.cky import Scores
-from nfc_cli.core.conllu.multiwords import Bounds, WrittenToken
+from nfc_cli.core.conllu.multiwords import Bounds, Segmented
 from nfc_cli.core.conllu.spelling import Spelling
 from nfc_cli.core.model.characters import CONTRACTION, LANGUAGES_KEY, NOTHING, SENTENCE, TOKEN, WORD, Characters
 from nfc_cli.core.model.config import SegmenterHead
@@ -19,7 +19,7 @@ from nfc_cli.core.model.subwords import SubwordSplitter, is_unspaced
 from nfc_cli.core.records import from_record
 from nfc_cli.core.text import german
 from nfc_cli.core.text.lists import list_items
-from nfc_cli.core.text.scanning import LANGUAGES, token_spans
+from nfc_cli.core.text.scanning import LANGUAGES, scan
 from nfc_cli.core.text.shapes import EMOJI, ONLINE
 
 _ONLINE, _EMOJI = re.compile(ONLINE, re.VERBOSE), re.compile(EMOJI)
@@ -40,7 +40,7 @@ class NeuralSegmenter:
 
     def segment(
         self, texts: Sequence[str], language: str | None, *, one_sentence: bool = False
-    ) -> list[list[list[WrittenToken]]]:
+    ) -> list[list[Segmented]]:
         rows, spelling = self._languages.get(language or UNTAUGHT) or self._languages[UNTAUGHT]
         characters = [Characters(text) for text in texts]
         scores = [np.empty((len(one), CONTRACTION + 1), np.float32) for one in characters]
@@ -64,7 +64,7 @@ class NeuralSegmenter:
 
 def _sentences(
     characters: Characters, scores: Scores, allowed: NDArray[np.bool_], spelling: Spelling, one_sentence: bool
-) -> Iterator[list[WrittenToken]]:
+) -> Iterator[Segmented]:
     if one_sentence:
         _forbid_sentence_ends(allowed[:-1])
     endings = np.where(allowed, scores[:, :CONTRACTION], -np.inf)
@@ -83,7 +83,7 @@ def _sentences(
             tokens.append(spelling.token(characters.text, pieces, is_contraction=score > 0))
             pieces = []
         if ending == SENTENCE:
-            yield tokens
+            yield Segmented.of(tokens)
             tokens = []
 
 
@@ -164,6 +164,6 @@ def _clitic_spans(text: str, language: str | None) -> Iterator[Bounds]:
 
 def _tokens_like(matches: Callable[[str, int, int], object], run: re.Match[str], scheme: str) -> Iterator[Bounds]:
     """The places in the whole text of the tokens that the rules find in a run of it, and that match."""
-    for start, end in token_spans(run[0], scheme):
+    for start, end in scan(run[0], scheme)[1]:
         if matches(run[0], start, end):
             yield run.start() + start, run.start() + end

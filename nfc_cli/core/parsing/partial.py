@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from nfc_cli.core.chart.constraints import Constraints
-from nfc_cli.core.conllu.multiwords import WrittenToken
+from nfc_cli.core.conllu.multiwords import Segmented, WrittenToken
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.trees.spans import CHAIN
 
@@ -14,13 +14,13 @@ Bracket = tuple[str | None, int, int]  # a label, or None for any; start and end
 _OPENING = re.compile(r"\[(\w[^\[\]]*)?")
 
 
-def read_brackets(tokens: Sequence[WrittenToken]) -> tuple[list[WrittenToken], list[Bracket]]:
+def read_brackets(tokens: Segmented) -> tuple[Segmented, list[Bracket]]:
     """Separate the words from the brackets. Outer brackets are listed first."""
     words: list[WrittenToken] = []
     brackets: list[Bracket] = []
     unclosed: list[int] = []
-    for token in tokens:
-        [(form, _, _)] = token.words
+    for token in tokens.tokens():
+        [(form, _, _)] = token
         if opening := _OPENING.fullmatch(form):
             unclosed.append(len(brackets))
             brackets.append((opening[1], len(words), len(words)))
@@ -35,7 +35,7 @@ def read_brackets(tokens: Sequence[WrittenToken]) -> tuple[list[WrittenToken], l
             raise InputError("a ] has no [ before it; remove it, or write -RSB- for the word ]")
     if unclosed:
         raise InputError("a [ is not closed; add a ] with a space on each side, or write -LSB- for the word [")
-    return words, brackets
+    return Segmented.of(words), brackets
 
 
 def constraints_for(brackets: Sequence[Bracket], length: int, labels: Sequence[str]) -> Constraints:

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from nfc_cli.core.conllu.multiwords import Contractions, WrittenToken, single_words
+from nfc_cli.core.conllu.multiwords import Contractions, Segmented
 from nfc_cli.core.text.sentences import split_sentences
-from nfc_cli.core.text.tokens import token_triples
-
-Segmented = list[WrittenToken]  # one sentence; the offsets are places in the text that it was found in
+from nfc_cli.core.text.tokens import forms_and_bounds
 
 
 class Segmenter(Protocol):
@@ -39,5 +37,6 @@ class RuleSegmenter:
         return segmented
 
     def _tokens(self, text: str, start: int, end: int) -> Segmented:
-        words = token_triples(text[start:end], self.tokeniser, self.compounds, start)
-        return self.contractions.tokens(text, words) if self.contractions else single_words(words)
+        sentence = text[start:end]
+        tokens = Segmented(*forms_and_bounds(sentence, self.tokeniser, self.compounds))
+        return (self.contractions.applied(sentence, tokens) if self.contractions else tokens).shifted(start)

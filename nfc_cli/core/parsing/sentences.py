@@ -1,15 +1,16 @@
 """Parsing a batch of passages in one language: splitting them, decoding, and assembling each Parse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, groupby
+from functools import partial
+from itertools import accumulate, chain, groupby, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from nfc_cli.core.chart.chart import best_derivations
 from nfc_cli.core.chart.constraints import Constraints
 from nfc_cli.core.chart.k_best import k_best
-from nfc_cli.core.conllu.multiwords import Bounds
+from nfc_cli.core.conllu.multiwords import Bounds, Segmented
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.model.backend import Backend, WordVectors
 from nfc_cli.core.model.config import ModelConfig
@@ -20,9 +21,9 @@ from nfc_cli.core.parsing.partial import Bracket, check_nesting, constraints_for
 from nfc_cli.core.parsing.passages import Passage
 from nfc_cli.core.parsing.postprocessing import join_parses, restyled
 from nfc_cli.core.parsing.results import Origin, Parse, PlacedSentence, ScoredTree
-from nfc_cli.core.parsing.segmenter import Segmented, Segmenter
+from nfc_cli.core.parsing.segmenter import Segmenter
 from nfc_cli.core.parsing.splitting import Stretch, split_passages, tokenise_spans
-from nfc_cli.core.parsing.words import leaves_of, placed_words
+from nfc_cli.core.parsing.words import GivenWords, leaves_of
 from nfc_cli.core.trees.escapes import unescape_brackets
 from nfc_cli.core.trees.tree import ROOT, Tree
 
@@ -44,7 +45,7 @@ class Pipeline:
     names_language: bool = False  # in each parse
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Sentence:
     """One sentence of a stretch, as the network is given it."""
 
@@ -52,6 +53,7 @@ class _Sentence:
     tokens: Segmented
     constraints: Constraints | None
     is_alone: bool  # in its stretch
+    new_parse: Callable[..., Parse]  # makes a Parse that has the stretch's text and place
 
 
 def parse_passages(
@@ -59,38 +61,28 @@ def parse_passages(
 ) -> list[list[Parse]]:
     """The parses of each passage. A sentence that cannot be parsed gets an error, and does not disturb the others."""
     split = split_passages(passages, pipeline.segmenter, pipeline.language, pipeline.splitter)
+    config, lang = pipeline.backend.config, pipeline.language if pipeline.names_language else None
     sentences: list[_Sentence] = []
-    plans: list[tuple[Stretch, range, str | None]] = []  # each stretch's sentences, or why it has none
+    plans: list[slice | Parse] = []  # each stretch's sentences, or its parse if it has none
     for stretch in chain.from_iterable(split):
-        first, problem = len(sentences), None
+        origin = None if file is None else _origin(stretch, file)
+        new_parse = partial(
+            Parse, stretch.text, offset=stretch.offset, lang=lang, _origin=origin, _model=pipeline.dependencies_name
+        )
         try:
-            sentences += _prepare(stretch, pipeline.backend.config, options, is_file=file is not None)
+            own = _prepare(stretch, config, options, is_file=file is not None)
         except InputError as error:
-            problem = error.message
-        plans.append((stretch, range(first, len(sentences)), problem))
+            plans.append(new_parse(error=error.message))
+            continue
+        plans.append(slice(len(sentences), len(sentences) + len(own)) if own else new_parse())
+        for tokens, constraints in own:
+            sentences.append(_Sentence(stretch, tokens, constraints, len(own) == 1, new_parse))
     parsed = _parse_sentences(pipeline, sentences, options)
     finished = (
-        _finished([parsed[index] for index in indices], problem, stretch, pipeline, options, file)
-        for stretch, indices, problem in plans
+        plan if isinstance(plan, Parse) else restyled(join_parses(parsed[plan], options.k_best), options)
+        for plan in plans
     )
-    return [[next(finished) for _ in stretches] for stretches in split]
-
-
-def _finished(
-    parses: list[Parse],
-    problem: str | None,
-    stretch: Stretch,
-    pipeline: Pipeline,
-    options: ParseOptions,
-    file: str | None,
-) -> Parse:
-    return replace(
-        restyled(join_parses(parses, options.k_best), options) if parses else Parse(stretch.text, error=problem),
-        offset=stretch.offset,
-        lang=pipeline.language if pipeline.names_language else None,
-        _origin=None if file is None else _origin(stretch, file),
-        _model=pipeline.dependencies_name,
-    )
+    return [list(islice(finished, len(stretches))) for stretches in split]
 
 
 def _origin(stretch: Stretch, file: str) -> Origin:
@@ -99,21 +91,21 @@ def _origin(stretch: Stretch, file: str) -> Origin:
     return Origin(file, stretch.line or None, block.record_id, block.fields, *starts, block.source)
 
 
-def _parse_sentences(pipeline: Pipeline, sentences: Sequence[_Sentence], options: ParseOptions) -> dict[int, Parse]:
+def _parse_sentences(pipeline: Pipeline, sentences: Sequence[_Sentence], options: ParseOptions) -> list[Parse]:
     backend, parser = pipeline.backend, pipeline.dependencies
     parsed: dict[int, Parse] = {}
-    placed = _placed_sentences(pipeline, sentences) if parser else []
+    given = _given_words(pipeline, sentences) if parser else []
 
     def phrases_and_vectors() -> Iterator[tuple[int, WordVectors]]:
         """It puts the phrases into `parsed`, and yields the vectors that the dependencies need."""
-        waiting = {index: one.forms for index, one in enumerate(placed)}
+        waiting = {index: one.forms for index, one in enumerate(given)}
         if options.constituents and backend.config.labels:
             leaves = [leaves_of(one.stretch.text, one.tokens) for one in sentences]
-            words = [[leaf[0] for leaf in own] for own in leaves]
+            words = [own.forms for own in leaves]
             wanted = temperatures(backend.config.calibration) if options.confidence else ()
             constraints = [one.constraints for one in sentences]
             for index, decoded in decode(backend, words, constraints, bool(waiting), wanted, options.functions):
-                bounds = tuple([leaf[1:] for leaf in leaves[index]])
+                bounds = tuple(leaves[index].bounds)
                 parsed[index] = _parse(sentences[index], bounds, decoded, backend.config, options)
                 if decoded.vectors and _encode_alike(waiting[index], words[index]):
                     del waiting[index]
@@ -124,28 +116,26 @@ def _parse_sentences(pipeline: Pipeline, sentences: Sequence[_Sentence], options
 
     if not parser:
         list(phrases_and_vectors())
-        return parsed
-    given = [one.sentence.words for one in placed]
-    for index, words in enumerate(parser.annotate(given, phrases_and_vectors(), pipeline.language, options.keep)):
-        own, sentence = (
-            PlacedSentence(replace(placed[index].sentence, words=words), placed[index].bounds),
-            sentences[index],
-        )
+        return [parsed[index] for index in range(len(sentences))]
+    annotated = parser.annotate([one.words for one in given], phrases_and_vectors(), pipeline.language, options.keep)
+    parses = []
+    for index, (sentence, words) in enumerate(zip(sentences, annotated, strict=True)):
+        own = given[index].placed(words)
         parse = parsed.get(index) or (_projected(sentence, own) if options.constituents else None)
-        parsed[index] = replace(parse, _sentences=(own,)) if parse else Parse(sentence.stretch.text, _sentences=(own,))
-    return parsed
+        parses.append(replace(parse, _sentences=(own,)) if parse else sentence.new_parse(_sentences=(own,)))
+    return parses
 
 
-def _placed_sentences(pipeline: Pipeline, sentences: Sequence[_Sentence]) -> list[PlacedSentence]:
+def _given_words(pipeline: Pipeline, sentences: Sequence[_Sentence]) -> list[GivenWords]:
     tokens = [sentence.tokens for sentence in sentences]
     if pipeline.word_segmenter:
         # What the splitter found serves, since it is then the same segmenter.
         tokens = [sentence.stretch.first_tokens or sentence.tokens for sentence in sentences]
         raw = [at for at, one in enumerate(sentences) if one.stretch.passage.is_raw and not one.stretch.first_tokens]
-        spans = [(sentences[index].stretch.text, tokens[index][0].start, tokens[index][-1].end) for index in raw]
+        spans = [(sentences[index].stretch.text, tokens[index].start, tokens[index].end) for index in raw]
         for index, own in zip(raw, tokenise_spans(spans, pipeline.word_segmenter, pipeline.language), strict=True):
             tokens[index] = own or tokens[index]
-    return [placed_words(sentence.stretch, own) for sentence, own in zip(sentences, tokens, strict=True)]
+    return [GivenWords(sentence.stretch, own) for sentence, own in zip(sentences, tokens, strict=True)]
 
 
 def _encode_alike(forms: Sequence[str], words: Sequence[str]) -> bool:
@@ -153,7 +143,9 @@ def _encode_alike(forms: Sequence[str], words: Sequence[str]) -> bool:
     return forms == words or list(map(unescape_brackets, forms)) == list(map(unescape_brackets, words))
 
 
-def _prepare(stretch: Stretch, config: ModelConfig, options: ParseOptions, is_file: bool) -> list[_Sentence]:
+def _prepare(
+    stretch: Stretch, config: ModelConfig, options: ParseOptions, is_file: bool
+) -> list[tuple[Segmented, Constraints | None]]:
     block = stretch.passage.block
     if block.error:
         raise InputError(block.error)
@@ -163,14 +155,13 @@ def _prepare(stretch: Stretch, config: ModelConfig, options: ParseOptions, is_fi
     if block.kind == "partial" and pieces:
         tokens, brackets = read_brackets(pieces[0])
         pieces = [tokens] if tokens else []
-    groups = _share_brackets(stretch.text, pieces, brackets)
     sentences = []
-    for tokens, own in groups:
-        if (words := sum([len(token.words) for token in tokens])) > options.max_words:
+    for tokens, own in _share_brackets(stretch.text, pieces, brackets):
+        if (words := len(tokens)) > options.max_words:
             problem = f"the sentence has {words:,} words, more than {options.max_words:,}"
             raise InputError(f"{problem}; {_advice_if_long(block.kind, is_file)}")
         constraints = constraints_for(own, len(leaves_of(stretch.text, tokens)), config.labels) if own else None
-        sentences.append(_Sentence(stretch, tokens, constraints, is_alone=len(groups) == 1))
+        sentences.append((tokens, constraints))
     if (words := sum(map(len, pieces))) > MAX_LINE_WORDS:
         advice = "parse it as running text, with --input text or parse_text"
         raise InputError(f"the line's sentences have {words:,} words, more than {MAX_LINE_WORDS:,}; {advice}")
@@ -194,9 +185,10 @@ def _share_brackets(
     check_nesting([(start, end) for _, start, end in brackets], ends[-1] if ends else 0)
     groups, tokens, first = [], [], 0
     for piece, last in zip(pieces, ends, strict=True):
-        tokens += piece
+        tokens += piece.tokens()
         if not any(start < last < end for _, start, end in brackets):
-            groups.append((tokens, [(label, i - first, j - first) for label, i, j in brackets if first <= i < last]))
+            own = [(label, i - first, j - first) for label, i, j in brackets if first <= i < last]
+            groups.append((Segmented.of(tokens), own))
             tokens, first = [], last
     return groups
 
@@ -210,20 +202,19 @@ def _projected(sentence: _Sentence, placed: PlacedSentence) -> Parse:
     tags = [[word.upos for word, _ in own] for _, own in groupby(zip(words, placed.bounds, strict=True), itemgetter(1))]
     phrases = over_leaves(project(words), list(map(len, tags)))
     tree = Tree(
-        tuple(as_leaves([leaf[0] for leaf in leaves])),
+        tuple(as_leaves(leaves.forms)),
         tuple(as_leaves(["+".join(own) for own in tags])),
         ((ROOT, 0, len(leaves)), *(phrase[:3] for phrase in phrases)),
     )
-    bounds, heads = tuple(leaf[1:] for leaf in leaves), tuple(phrase.head for phrase in phrases)
-    return Parse(text, tree, projected=True, _bounds=bounds, _heads=heads)
+    bounds, heads = tuple(leaves.bounds), tuple(phrase.head for phrase in phrases)
+    return sentence.new_parse(tree, projected=True, _bounds=bounds, _heads=heads)
 
 
 def _parse(
     sentence: _Sentence, bounds: tuple[Bounds, ...], decoded: Decoded, config: ModelConfig, options: ParseOptions
 ) -> Parse:
     chosen = decoded if sentence.is_alone else _as_one_phrase(decoded, bool(options.k_best))
-    return Parse(
-        sentence.stretch.text,
+    return sentence.new_parse(
         chosen.tree(chosen.best, options.functions),
         _best_distinct(chosen, options.k_best, options.functions) if options.k_best else (),
         _bounds=bounds,

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import islice
 
-from nfc_cli.core.conllu.multiwords import WrittenToken, single_words
+from nfc_cli.core.conllu.multiwords import Segmented
 from nfc_cli.core.inputs.controls import controls_as_spaces, source_places, visible, without_terminal_codes
 from nfc_cli.core.parsing.options import SPLIT_AT_SPACES
 from nfc_cli.core.parsing.passages import Passage, cuts_of
-from nfc_cli.core.parsing.segmenter import RuleSegmenter, Segmented, Segmenter
+from nfc_cli.core.parsing.segmenter import RuleSegmenter, Segmenter
 from nfc_cli.core.text.sentences import split_line
 
 _BETWEEN_LONE_CRS = re.compile(r"(?>[^\r]++|\r\n)++")
@@ -70,18 +69,17 @@ def tokenise_spans(
     """The tokens of each sentence, which is given as a text with a start and an end."""
     texts = [controls_as_spaces(text[start:end]) for text, start, end in spans]
     segmented = zip(segmenter.segment(texts, language, one_sentence=True), spans, strict=True) if texts else ()
-    return [_shifted(sentences[0], start) if sentences else [] for sentences, (_, start, _) in segmented]
+    return [sentences[0].shifted(start) if sentences else Segmented([], []) for sentences, (_, start, _) in segmented]
 
 
 def _given_sentence(passage: Passage) -> list[Segmented]:
     if (words := passage.block.words) is None:
         return _AT_SPACES.segment([passage.block.text], None, one_sentence=True)[0]
-    tokens, start = [], 0
+    bounds, start = [], 0
     for word in words:
-        end = start + len(word)
-        tokens.append(WrittenToken(start, end, ((word, start, end),)))
-        start = end + 1
-    return [tokens] if tokens else []
+        bounds.append((start, start + len(word)))
+        start += len(word) + 1
+    return [Segmented(list(words), bounds)] if words else []
 
 
 def _split_lines(lines: Sequence[Stretch], segmenter: Segmenter, language: str | None) -> None:
@@ -121,12 +119,12 @@ def _sentences(passage: Passage, first: int, text: str, sentences: list[Segmente
     block, shown, place = passage.block, without_terminal_codes(text), source_places(text)
     line, counted = block.line, 0
     for number, tokens in enumerate(sentences):
-        start, end = tokens[0].start, tokens[-1].end
+        start, end = tokens.start, tokens.end
         at = first + place(start)
         if block.counts_lines:
             line, counted = line + block.text.count("\n", counted, at), at
         offset = None if block.offset is None else block.offset + at
-        yield Stretch(passage, shown[start:end], line, offset, [_shifted(tokens, -start)], not (first or number))
+        yield Stretch(passage, shown[start:end], line, offset, [tokens.shifted(-start)], not (first or number))
     if not sentences and not first and block.starts_document:
         yield Stretch(passage, "", block.line, block.offset)
 
@@ -149,16 +147,6 @@ def _boundary_near(segmenter: Segmenter, language: str | None, text: str, cut: i
     window = text[cut - _WINDOW : cut + _WINDOW]
     [sentences] = segmenter.segment([visible(window)], language)
     place = source_places(window)
-    distances = (place(tokens[0].start) - _WINDOW for tokens in sentences[1:])
+    distances = (place(tokens.start) - _WINDOW for tokens in sentences[1:])
     nearest = min(distances, key=abs, default=_WINDOW)
     return cut + nearest if abs(nearest) <= _WINDOW - _EDGE else None
-
-
-def _shifted(tokens: Segmented, by: int) -> Segmented:
-    if not by:
-        return tokens
-    words = [(form, start + by, end + by) for token in tokens for form, start, end in token.words]
-    if len(words) == len(tokens):
-        return single_words(words)
-    moved = iter(words)
-    return [WrittenToken(start + by, end + by, tuple(islice(moved, len(own)))) for start, end, own in tokens]

@@ -1,52 +1,68 @@
 """The words that each kind of head sees in a sentence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from unicodedata import normalize
 
-from nfc_cli.core.conllu.multiwords import Bounds, WrittenToken
-from nfc_cli.core.conllu.sentence import MultiwordToken, Sentence, words_from
+from nfc_cli.core.conllu.multiwords import Segmented
+from nfc_cli.core.conllu.sentence import MultiwordToken, Sentence, Word, words_from
 from nfc_cli.core.inputs.controls import controls_as_spaces
 from nfc_cli.core.parsing.results import PlacedSentence
 from nfc_cli.core.parsing.splitting import Stretch
 from nfc_cli.core.trees.escapes import unescape_brackets
 
 
-def leaves_of(text: str, tokens: Sequence[WrittenToken]) -> list[tuple[str, int, int]]:
-    """The form, start and end of each leaf of a tree. Words that share their letters, as in `du`, are one leaf."""
-    leaves: list[tuple[str, int, int]] = []
-    for token in tokens:
-        if len(token.words) == 1:
-            leaves += token.words
-            continue
-        for (start, end), sharing in groupby(token.words, key=lambda word: word[1:]):
-            (form, _, _), *others = sharing
-            leaves.append((text[start:end] if others else form, start, end))
+def leaves_of(text: str, words: Segmented) -> Segmented:
+    """The leaves of a tree. Words that share their letters, as in `du`, are one leaf."""
+    if not words.multiwords:
+        return words
+    leaves = Segmented([], [])
+    for (start, end), sharing in groupby(range(len(words)), key=words.bounds.__getitem__):
+        first, *others = sharing
+        leaves.forms.append(text[start:end] if others else words.forms[first])
+        leaves.bounds.append((start, end))
     return leaves
 
 
-def placed_words(stretch: Stretch, tokens: Sequence[WrittenToken]) -> PlacedSentence:
-    """The sentence that a dependency head annotates. One that was read from CoNLL-U keeps its comments and ranges."""
-    bounds: tuple[Bounds, ...] = tuple([word[1:] for token in tokens for word in token.words])
-    if source := stretch.passage.block.source:
-        return PlacedSentence(source, bounds)
-    text, line, is_raw = controls_as_spaces(stretch.text), stretch.line, stretch.passage.is_raw
-    forms: list[str] = []
-    miscs: list[str] = []
-    multiwords: list[MultiwordToken] = []
-    for start, end, own in tokens:
-        misc = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
-        if len(own) == 1:
-            forms.append(own[0][0] if is_raw else unescape_brackets(text[start:end]))
-            miscs.append(misc)
-        else:  # only in raw text
-            multiwords.append(MultiwordToken(len(forms), len(forms) + len(own), _form(text[start:end]), misc))
-            forms += [word[0] for word in own]
-            miscs += "_" * len(own)
-    blanks, count = "_" * len(forms), len(forms)
-    forms = [form if form.isalnum() and form.isascii() else _form(form) for form in forms]
-    words = words_from(forms, blanks, blanks, blanks, blanks, [None] * count, blanks, miscs, [line] * count)
-    return PlacedSentence(Sentence(tuple(words), {}, "", line, tuple(multiwords)), bounds)
+class GivenWords:
+    """The words that a dependency head annotates. A sentence that was read from CoNLL-U keeps all else that it has."""
+
+    __slots__ = ("_bounds", "_line", "_multiwords", "_source", "forms", "words")
+
+    def __init__(self, stretch: Stretch, tokens: Segmented) -> None:
+        self._source, self._line, self._bounds = stretch.passage.block.source, stretch.line, tuple(tokens.bounds)
+        self._multiwords: list[MultiwordToken] = []
+        if self._source:
+            self.words: Sequence[Word] = self._source.words
+            self.forms = [word.form for word in self.words]
+            return
+        text, count = controls_as_spaces(stretch.text), len(tokens)
+        self.forms = _forms(
+            tokens.forms
+            if stretch.passage.is_raw
+            else [unescape_brackets(text[start:end]) for start, end in self._bounds]
+        )
+        spaced = f"{text} "
+        miscs = ["_" if spaced[end].isspace() else "SpaceAfter=No" for _, end in self._bounds]
+        for first, after in tokens.multiwords:
+            written = _form(text[self._bounds[first][0] : self._bounds[after - 1][1]])
+            self._multiwords.append(MultiwordToken(first, after, written, miscs[after - 1]))
+            miscs[first:after] = "_" * (after - first)
+        blanks = ["_"] * count
+        self.words = words_from(
+            self.forms, blanks, blanks, blanks, blanks, [None] * count, blanks, miscs, [self._line] * count
+        )
+
+    def placed(self, annotated: tuple[Word, ...]) -> PlacedSentence:
+        if self._source:
+            return PlacedSentence(replace(self._source, words=annotated), self._bounds)
+        return PlacedSentence(Sentence(annotated, {}, "", self._line, tuple(self._multiwords)), self._bounds)
+
+
+def _forms(words: list[str]) -> list[str]:
+    """Few sentences have a word that must change, so the words are first tried all at once."""
+    return words if _form(" ".join(words)).split(" ") == words else list(map(_form, words))
 
 
 def _form(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from nfc_cli.core.text.scanning import LANGUAGES, language_rules, token_spans
+from nfc_cli.core.text.scanning import LANGUAGES, Cut, language_rules, scan
 
 GROUPED_NUMBER = "0_000"  # among compounds, it stands for every number with spaces between its groups of digits
 
@@ -42,13 +42,12 @@ def learn_compounds(sentences: Iterable[Sequence[str]], scheme: str) -> tuple[st
     return tuple(sorted(learnt | ({GROUPED_NUMBER} if _joins_numbers(folded) else set())))
 
 
-def join_compounds(
-    text: str, spans: Sequence[tuple[int, int]], scheme: str, compounds: tuple[str, ...]
-) -> Iterator[tuple[str, int, int]]:
-    """The form, start and end of each token, with the longest compound at each place as one token."""
+def join_compounds(tokens: Cut, scheme: str, compounds: tuple[str, ...]) -> Cut:
+    """The same tokens, with the longest compound at each place as one."""
     index = _remembered_index(compounds, scheme)
-    written = [text[start:end] for start, end in spans]
+    written, spans = tokens
     words = [_fold(word) for word in written]
+    forms, bounds = [], []
     first = 0
     while first < len(words):
         after, compound = max(index.matches(words, first), default=(first + 1, None))
@@ -57,8 +56,10 @@ def join_compounds(
         else:
             after = _number_end(words, first) if index.joins_numbers else after
             form = "_".join(written[first:after])
-        yield form, spans[first][0], spans[after - 1][1]
+        forms.append(form)
+        bounds.append((spans[first][0], spans[after - 1][1]))
         first = after
+    return forms, bounds
 
 
 class _Index:
@@ -69,7 +70,7 @@ class _Index:
         self._compounds: dict[_Key, str] = {}
         for compound in sorted(compounds):
             text = _fold(compound).replace("'_", "'").replace("_", " ")
-            self._compounds[tuple(text[start:end] for start, end in token_spans(text, scheme))] = compound
+            self._compounds[tuple(scan(text, scheme)[0])] = compound
         self._beginnings = {key[:length] for key in self._compounds for length in range(1, len(key) + 1)}
 
     def matches(self, words: Sequence[str], first: int) -> Iterator[tuple[int, str]]:

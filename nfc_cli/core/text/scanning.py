@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib import import_module
 
@@ -11,7 +11,9 @@ from nfc_cli.core.text.shapes import JOINER, MARK, LanguageRules
 LANGUAGES = {"en": "english", "fr": "french", "generic": "generic"}  # each scheme with the module that holds its rules
 CLOSERS = "\"'”’»›)]}」』）“‘«‹"  # the last four close a German quotation
 
-_CHUNK = re.compile(r"(\s*+)(\S++)(?:(?<=\.)(?=\s++(\S)))?")
+Cut = tuple[list[str], list[tuple[int, int]]]  # the tokens' forms, and the start and end of each
+
+_INNER_STOP = re.compile(r"\.(?=\s++(\S))")
 _PLAIN = {"’": "'", "‘": "`", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", JOINER: JOINER}
 _EMOJI_FROM_TEXT = re.compile("[0-9#*](?=\ufe0f?\u20e3)|\u2139")  # keycaps, and the one emoji that is a letter
 _LONGEST_REMEMBERED = 40
@@ -23,32 +25,33 @@ def language_rules(scheme: str) -> LanguageRules:
     return import_module(f"nfc_cli.core.text.{LANGUAGES[scheme]}").LANGUAGE
 
 
-def token_spans(text: str, scheme: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each token of one sentence."""
-    body = text.rstrip().rstrip(CLOSERS)
-    # An abbreviation that ends the sentence gives up its stop, since offsets cannot hold it twice.
-    stop = len(body) - 1 if body.endswith(".") and body[-2:-1].isalpha() else -1
-    kept_stops = language_rules(scheme).abbreviation_stops(text)
+def scan(text: str, scheme: str) -> Cut:
+    """The tokens of one sentence."""
+    forms = [
+        form
+        for chunk in _chunks(text)
+        for form in (_remembered_forms if len(chunk) <= _LONGEST_REMEMBERED else _forms)(chunk, scheme)
+    ]
     end = 0
-    for space, chunk, following in _CHUNK.findall(text.rstrip()):
-        start = end + len(space)
-        is_usual = not following and len(chunk) <= _LONGEST_REMEMBERED
-        lengths = _remembered_lengths(chunk, scheme) if is_usual else token_lengths(chunk, scheme, following)
-        if kept_stops and start + len(chunk) - 1 in kept_stops and lengths[-1] == 1 < len(lengths):
-            lengths = (*lengths[:-2], lengths[-2] + 1)
-        for length in lengths:
-            end = start + length
-            if start < stop == end - 1:
-                yield start, stop
-                start = stop
-            yield start, end
-            start = end
+    bounds = [(start := text.index(form, end), end := start + len(form)) for form in forms]
+    for stop in language_rules(scheme).abbreviation_stops(text):
+        at = bisect_left(bounds, (stop,)) - 1
+        if at >= 0 and bounds[at][1] == stop and not text[stop + 1 : stop + 2].strip():
+            forms[at : at + 2], bounds[at : at + 2] = [forms[at] + "."], [(bounds[at][0], stop + 1)]
+    # An abbreviation that ends the sentence gives up its stop, since offsets cannot hold it twice.
+    body = text.rstrip().rstrip(CLOSERS)
+    if body.endswith(".") and body[-2:-1].isalpha():
+        stop = len(body) - 1
+        start, end = bounds[at := bisect_left(bounds, (stop,)) - 1]
+        if end == stop + 1:
+            forms[at : at + 1], bounds[at : at + 1] = [text[start:stop], "."], [(start, stop), (stop, end)]
+    return forms, bounds
 
 
-def token_lengths(chunk: str, scheme: str, following: str | None = None) -> tuple[int, ...]:
-    """The lengths of the tokens in a stretch of text without spaces. `following` is the character after the space."""
-    lengths = _remembered_lengths if len(chunk) <= _LONGEST_REMEMBERED else _lengths
-    return lengths(f"{chunk} {_cue(following)}", scheme)[:-1] if following else lengths(chunk, scheme)
+def last_token(chunk: str, scheme: str, following: str | None = None) -> str:
+    """The last token in a stretch of text without spaces. `following` is the character after the space."""
+    forms = _remembered_forms if len(chunk) <= _LONGEST_REMEMBERED else _forms
+    return forms(_with_cue(chunk, following) if following else chunk, scheme)[-1]
 
 
 def is_small(letter: str) -> bool:
@@ -56,19 +59,35 @@ def is_small(letter: str) -> bool:
     return letter.islower() and letter.title() != letter
 
 
-def _cue(character: str) -> str:
-    """All that the rules see of the next word. It tells `No. 5` from `No. Go away.`"""
-    return "0" if character.isdigit() else "a" if is_small(character) else "&" if character == "&" else "A"
+def _chunks(text: str) -> list[str]:
+    """The stretches of text between spaces. One that ends in a stop has a cue to the next."""
+    chunks, start = [], 0
+    for stop in _INNER_STOP.finditer(text):
+        chunks += text[start : stop.end()].split()
+        chunks[-1], start = _with_cue(chunks[-1], stop[1]), stop.end()
+    return chunks + text[start:].split()
 
 
-def _lengths(chunk: str, scheme: str) -> tuple[int, ...]:
-    plain = chunk if chunk.isascii() else "".join(map(_stand_in, _EMOJI_FROM_TEXT.sub("☺", chunk)))
-    return tuple(map(len, language_rules(scheme).token.findall(plain)))
+def _with_cue(chunk: str, following: str) -> str:
+    """The cue is all that the rules see of the next word. It tells `No. 5` from `No. Go away.`"""
+    cue = "0" if following.isdigit() else "a" if is_small(following) else "&" if following == "&" else "A"
+    return f"{chunk} {cue}"
 
 
-_remembered_lengths = lru_cache(maxsize=50_000)(_lengths)
+def _forms(chunk: str, scheme: str) -> tuple[str, ...]:
+    token = language_rules(scheme).token
+    if chunk.isascii():
+        forms = token.findall(chunk)
+    else:
+        plain = "".join(map(_stand_in, _EMOJI_FROM_TEXT.sub("☺", chunk)))
+        forms = [chunk[found.start() : found.end()] for found in token.finditer(plain)]
+    return tuple(forms[:-1] if " " in chunk else forms)
 
 
+_remembered_forms = lru_cache(maxsize=50_000)(_forms)
+
+
+@lru_cache(maxsize=4096)
 def _stand_in(character: str) -> str:
     """What the rules see: plain quotes and hyphens, and one mark for accents, invisible signs and skin tones."""
     if character in _PLAIN:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from nfc_cli.core.text import german
 from nfc_cli.core.text.lists import list_items
-from nfc_cli.core.text.scanning import CLOSERS, LANGUAGES, is_small, language_rules, token_lengths
+from nfc_cli.core.text.scanning import CLOSERS, LANGUAGES, is_small, language_rules, last_token
 from nfc_cli.core.text.shapes import EMOJI, SURE_STOPS, first_word, word_set
 
 _GREEK_QUESTION_MARK = r"(?<=[ά-ώΑ-Ω]);"
@@ -104,7 +104,7 @@ def _ends_sentence(before: str, ending: re.Match[str], scheme: str, starts_small
         return letter.isupper() and _ends_before_footnote(chunk, ending["closers"], after, scheme)
     if not ending["space"]:
         return _ends_without_space(words, chunk, after, scheme)
-    last = _last_token(chunk, scheme, letter)
+    last = last_token(chunk, scheme, letter)
     if last[0].isalnum() and stop == ".":
         return rules.ends_at_abbreviation(words, last, after)
     if stop.endswith(("..", "…", ";")):
@@ -126,7 +126,7 @@ def _ends_before_footnote(chunk: str, closers: str, after: str, scheme: str) -> 
         return True
     if word[-1:].isdigit():
         return bool(_YEAR.fullmatch(chunk)) and _is_opener(after, scheme)
-    if _last_token(chunk, scheme, "0")[0].isalnum():  # an abbreviation
+    if last_token(chunk, scheme, "0")[0].isalnum():  # an abbreviation
         return ("." in word or word == "etc") and _is_opener(after, scheme)
     return word[-1:].isalpha() and (len(word) > _LONGEST_ABBREVIATION or word.islower() or _is_opener(after, scheme))
 
@@ -146,7 +146,7 @@ def _ends_without_space(words: list[str], chunk: str, after: str, scheme: str) -
     body, rules = chunk.rstrip(".!?"), language_rules(scheme)
     if not (following and following[1].istitle() and body) or chunk.endswith(("..", "…")):
         return False
-    last = _last_token(chunk, scheme)
+    last = last_token(chunk, scheme)
     if last[0].isalnum():
         return (
             len(last) > 2
@@ -162,10 +162,6 @@ def _ends_without_space(words: list[str], chunk: str, after: str, scheme: str) -
         return True
     is_word = (len(body) > 2 or body in _SHORT_WORDS) and len(following[1]) > 1
     return bool(words) and is_word and rules.starts_without_space(after)
-
-
-def _last_token(chunk: str, scheme: str, following: str | None = None) -> str:
-    return chunk[-token_lengths(chunk, scheme, following)[-1] :]
 
 
 def _is_opener(text: str, scheme: str) -> bool:

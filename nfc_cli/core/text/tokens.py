@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from nfc_cli.core.text.compounds import join_compounds
-from nfc_cli.core.text.scanning import LANGUAGES, token_spans
+from nfc_cli.core.text.scanning import LANGUAGES, Cut, scan
 
 SCHEMES = (*LANGUAGES, "whitespace")
 
@@ -27,17 +27,13 @@ def tokenise(text: str, scheme: str, compounds: tuple[str, ...] = ()) -> list[Te
 
     `compounds` come from `learn_compounds`. The `whitespace` scheme joins none, since its tokens are the user's own.
     """
-    return list(map(TextToken._make, token_triples(text, scheme, compounds)))
+    forms, bounds = forms_and_bounds(text, scheme, compounds)
+    return [TextToken(form, *span) for form, span in zip(forms, bounds, strict=True)]
 
 
-def token_triples(
-    text: str, scheme: str, compounds: tuple[str, ...] = (), first: int = 0
-) -> list[tuple[str, int, int]]:
-    """As `tokenise`, but as plain tuples, which are much quicker to make. Their offsets count from `first`."""
+def forms_and_bounds(text: str, scheme: str, compounds: tuple[str, ...] = ()) -> Cut:
+    """As `tokenise`, but in two columns, which are much quicker to make."""
     if scheme == "whitespace":
-        return [(match[0], first + match.start(), first + match.end()) for match in _GIVEN_TOKEN.finditer(text)]
-    spans = token_spans(text, scheme)
-    if compounds:
-        joined = join_compounds(text, list(spans), scheme, compounds)
-        return [(form, first + start, first + end) for form, start, end in joined]
-    return [(text[start:end], first + start, first + end) for start, end in spans]
+        tokens = list(_GIVEN_TOKEN.finditer(text))
+        return [token[0] for token in tokens], [token.span() for token in tokens]
+    return join_compounds(scan(text, scheme), scheme, compounds) if compounds else scan(text, scheme)

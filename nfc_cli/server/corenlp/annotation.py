@@ -47,13 +47,11 @@ def tokenised(parsed: Parsed, loaded: LoadedModels, options: ParseOptions, split
         pipeline = loaded.pipeline(passage.language, options, passage.is_raw)
         for stretch in split_passages([passage], pipeline.segmenter, passage.language, pipeline.splitter)[0]:
             _refuse(passage.block.error, stretch.line)
-            written = [token for sentence in stretch.sentences for token in sentence]
-            words = (
-                [word for one in written for word in one.words] if splits_words else leaves_of(stretch.text, written)
-            )
+            cut = (own if splits_words else leaves_of(stretch.text, own) for own in stretch.sentences)
+            words = [word for own in cut for word in zip(own.forms, own.bounds, strict=True)]
             if words:
                 first = _offset(passage, stretch.offset)
-                yield Annotated([Token(form, first + start, first + end) for form, start, end in words], stretch.line)
+                yield Annotated([Token(form, first + start, first + end) for form, (start, end) in words], stretch.line)
 
 
 def annotated(parsed: Parsed, loaded: LoadedModels, options: ParseOptions, splits_words: bool) -> list[Annotated]:

@@ -11,7 +11,7 @@ def token(form, *words):
 
 def forms(spelling, text, *ends, is_contraction=False):
     pieces = list(zip((0, *ends), (*ends, len(text)), strict=True))
-    return [form for form, _, _ in spelling.token(text, pieces, is_contraction).words]
+    return [form for form, _, _ in spelling.token(text, pieces, is_contraction)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nfc_cli.core.conllu.multiwords import Segmented
 from nfc_cli.core.files import MAX_LINE_LENGTH, read_lines
 from nfc_cli.core.inputs.blocks import Block
 from nfc_cli.core.inputs.controls import without_terminal_codes
@@ -32,7 +33,7 @@ def assert_nothing_is_lost(text, found):
     assert "".join("".join(one.text.split()) for one in found) == "".join(text.split())
     for one in found:
         assert text.startswith(one.text, one.offset) and one.line == 1 + text.count("\n", 0, one.offset)
-        assert all(one.text[start:end] == words[0][0] for start, end, words in one.sentences[0])
+        assert [one.text[start:end] for start, end in one.sentences[0].bounds] == one.sentences[0].forms
 
 
 @given(
@@ -85,8 +86,8 @@ class Fickle:
     """Where it ends sentences depends on where its text starts, as it may with a network."""
 
     def segment(self, texts, language, one_sentence=False):
-        whole = (tokens for [tokens] in RULES.segment(texts, language, one_sentence=True))
-        return [[tokens[first : first + 7] for first in range(0, len(tokens), 7)] for tokens in whole]
+        whole = (sentence.tokens() for [sentence] in RULES.segment(texts, language, one_sentence=True))
+        return [[Segmented.of(tokens[first : first + 7]) for first in range(0, len(tokens), 7)] for tokens in whole]
 
 
 def test_parts_lose_nothing_whatever_the_segmenter_does():

@@ -126,7 +126,7 @@ class CachedTeacher:
         config = self.config
         is_split = not (config.segmenter or config.tokeniser)
         [sentences] = self._segmenter.segment([line], config.language, one_sentence=is_split)
-        return [[form for token in sentence for form, _, _ in token.words] for sentence in sentences]
+        return [sentence.forms for sentence in sentences]
 
     def prepare(self, sentences: Iterable[Sequence[str]], rank: int = 0, processes: int = 1) -> list[bytes]:
         """Parse this process's share of the sentences that the cache lacks, and return every sentence's key.

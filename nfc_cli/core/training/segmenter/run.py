@@ -109,7 +109,7 @@ def _scores(segmenter: Segmenter, passages: Sequence[GoldPassage], language: str
     """The F1 of words and of sentences. A word is right if its form and its token's start are."""
     found = segmenter.segment([passage.text for passage in passages], language or None)
     gold = [[[(start, token.words) for start, token in one] for one in passage.sentences] for passage in passages]
-    test = [[[(token.start, [word[0] for word in token.words]) for token in one] for one in own] for own in found]
+    test = [[[(token[0][1], [word[0] for word in token]) for token in one.tokens()] for one in own] for own in found]
     (gold_words, gold_sentences), (words, sentences) = _units(gold), _units(test)
     return {"Words": _f1(gold_words, words), "Sentences": _f1(gold_sentences, sentences)}
 
