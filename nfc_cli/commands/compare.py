@@ -34,6 +34,6 @@ def compare(groups: tuple[str, ...], output: Output, **options: Any) -> None:
 
     with output.progress("Measuring") as observer:
         result = comparison.compare(*groups, observer=observer, **options)
-    if result.failures:
+    if result.failures or result.accuracy is None:  # a script must not read "too few documents" as "no differences"
         set_exit_status(1)
     output.show(result, table=write_comparison, html=write_page)

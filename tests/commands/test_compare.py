@@ -107,16 +107,16 @@ def test_a_field_that_the_records_lack(sample_data):
         compare(sample_data / "reviews.csv", text_field="body", by="star")
 
 
-def test_too_few_documents_claim_nothing(nfc, tmp_path):
+def test_too_few_documents_claim_nothing_and_fail(nfc, tmp_path):
     for name in ("low", "high"):
         (tmp_path / name).mkdir()
         for number in range(3):
             (tmp_path / name / f"{number}.txt").write_text("Owls hunt. " if name == "low" else "Mice were eaten.")
-    done = nfc("compare", "-q", "low", "high", "--format", "json", "--plot", "a.png", cwd=tmp_path)
+    done = nfc("compare", "-q", "low", "high", "--format", "json", "--plot", "a.png", cwd=tmp_path, status=1)
     record = json.loads(done.stdout)
     assert "too few documents" in done.stderr and (record["accuracy"], record["differences"]) == (None, [])
     assert record["groups"][0] == {"name": "low", "documents": 3, "words": 6} and record["version"] == 1
-    table = nfc("compare", "low", "high", cwd=tmp_path)
+    table = nfc("compare", "low", "high", cwd=tmp_path, status=1)
     assert (table.stdout + table.stderr).count("too few documents") == 1
     with warnings.catch_warnings(), pytest.raises(NfcWarning, match="low has 3, high has 3"):
         warnings.simplefilter("error", NfcWarning)
