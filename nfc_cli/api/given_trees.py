@@ -48,7 +48,8 @@ class GivenTrees:
     def sentences(self, *, needs_trees: bool = False) -> Iterator[LocatedTree]:
         """Each tree with its place.
 
-        One in memory has its number as `line`. With `needs_trees`, a parse must have a tree.
+        A parse of a file's text has that text's place. Any other item in memory has its number as `line`.
+        With `needs_trees`, a parse must have a tree.
         """
         for file in self._files:
             yield from self._read(file)
@@ -177,7 +178,8 @@ class GivenTrees:
         elif parse.tree is None and parse.words:
             raise InputError("the parse has dependencies and no tree; use a model that has phrases", "<trees>", number)
         bounds = tuple((token.start, token.end) for token in parse.tokens)
-        return LocatedTree(parse.tree, line=number, text=parse.text, bounds=bounds, k_best=parse.k_best)
+        line = number if parse.line is None else parse.line
+        return LocatedTree(parse.tree, None, parse.file, line, parse.id, parse.text, bounds, parse.k_best)
 
     def _skip(self, error: InputError) -> None:
         self._invalid += 1

@@ -134,7 +134,7 @@ def complexity(
     jobs: int | None = None,
     observer: Observer = WARNINGS,
 ) -> Complexity:
-    """L2SCA's counts and ratios, as `nfc trees complexity` gives them. Trees and parses in memory are one text."""
+    """L2SCA's counts and ratios, as `nfc trees complexity` gives them. Items that came from no file are one text."""
     from nfc_cli.core.measures.complexity import complexity_table, sentence_counts  # slow to import
 
     require_among(GROUPINGS, by=by)

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 import nfc_cli
-from nfc_cli import NfcWarning, Parse, complexity, grep, tree_from_string
+from nfc_cli import NfcWarning, Parse, Parser, complexity, grep, tree_from_string, write_parses
 from nfc_cli.core.progress import SILENT
 from nfc_cli.core.search.matches import Search
 from nfc_cli.core.search.sentences import LocatedTree
@@ -17,6 +17,18 @@ def test_trees_and_parses_are_numbered():
     frame = grep("NP", [TREE, Parse(""), PARSE]).to_frame()
     assert frame[["line", "text"]].values.tolist() == [[1, "Jo 's"], [3, "Jo's"]]
     assert frame.end[1] == 4
+
+
+def test_parses_of_a_file_give_the_rows_of_their_json_lines(tmp_path):
+    (table := tmp_path / "a.csv").write_text("key,text\n007,Owls hunt mice. Bats fly.\nb,Cats nap.\n")
+    write_parses(table, tmp_path / "a.jsonl", id_field="key", jobs=1)
+    parses = list(Parser().parse_files(table, id_field="key"))
+    assert {(row["file"], row["line"], row["id"]) for row in grep("S", parses)} == {
+        (str(table), 2, "007"),
+        (str(table), 3, "b"),
+    }
+    assert list(grep("NP", parses)) == list(grep("NP", tmp_path / "a.jsonl"))
+    assert list(complexity(parses)) == list(complexity(tmp_path / "a.jsonl"))
 
 
 def test_options():
