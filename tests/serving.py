@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import time
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
@@ -40,11 +39,3 @@ def ask(url, path, body=None, headers=None, *, status=200, **query):
     answer = reply(send(url, path, body, headers, **query))
     assert answer.status == status, answer.text
     return answer
-
-
-def wait_until(condition):
-    """For what is sure to happen. The limit only keeps a broken server from hanging the tests."""
-    deadline = time.monotonic() + 600
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)

@@ -4,12 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import psutil
 import pytest
-from process_states import has_ended
+from process_states import PATIENCE, has_ended, wait_until
 
 from nfc_cli.core.errors import ModelError
 from nfc_cli.core.jobs.job import Job
@@ -19,7 +18,6 @@ from nfc_cli.core.parsing.passages import Passage, given_words
 from nfc_cli.reports.parses import brackets
 
 COMMAND = [sys.executable, "-m", "nfc_cli", "parse"]
-PATIENCE = 120  # seconds; only a hang should ever reach it
 # Padding makes many batches out of little work for the network.
 PADDED = "Cats nap." + " " * 500
 RICH = ["--format", "jsonl", "--confidence", "--k-best", 2]
@@ -44,16 +42,8 @@ def endless(*arguments):
         yield process
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
-
-
 def first_worker(process):
-    return wait_for(lambda: process.stdout.readline() and psutil.Process(process.pid).children())[0]
+    return wait_until(lambda: process.stdout.readline() and psutil.Process(process.pid).children())[0]
 
 
 def bytes_written(process):
@@ -93,7 +83,7 @@ def test_workers_give_the_same_bytes_in_the_same_order(nfc, sentences, tmp_path)
         while len(workers := psutil.Process(process.pid).children()) < 2:
             output += process.stdout.readline()
             assert process.poll() is None
-        wait_for(lambda: all(map(bytes_written, workers)))
+        wait_until(lambda: all(map(bytes_written, workers)))
         output += process.stdout.read()
     assert output == nfc("parse", file, *RICH, "--jobs", 1).stdout
 
@@ -103,7 +93,7 @@ def test_a_closed_pipe_ends_it_quietly():
         worker = first_worker(process)
         process.stdout.close()
         assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")
-        wait_for(lambda: has_ended(worker))
+        wait_until(lambda: has_ended(worker))
 
 
 def test_ctrl_c_ends_it_quietly():
@@ -113,14 +103,14 @@ def test_ctrl_c_ends_it_quietly():
         assert process.communicate(timeout=PATIENCE)[1] == ""
         assert process.returncode == 130
         # A worker that was just being started is not yet known to its parent, and ends by itself a moment later.
-        wait_for(lambda: has_ended(worker))
+        wait_until(lambda: has_ended(worker))
 
 
 def test_workers_end_when_their_parent_is_killed():
     with endless("--jobs", 2) as process:
         worker = first_worker(process)
         process.kill()
-        wait_for(lambda: has_ended(worker))
+        wait_until(lambda: has_ended(worker))
         assert process.stderr.read() == ""
 
 
@@ -128,7 +118,7 @@ def test_workers_end_when_their_parent_is_killed():
 def test_a_dead_worker_is_a_clear_error(answered):
     with endless("--jobs", 2) as process:
         worker = first_worker(process)
-        wait_for(lambda: process.stdout.buffer.read1() and bytes_written(worker) >= answered)
+        wait_until(lambda: process.stdout.buffer.read1() and bytes_written(worker) >= answered)
         worker.kill()
         [error] = process.communicate(timeout=PATIENCE)[1].splitlines()
         assert process.returncode == 1 and "a worker process was killed by signal 9" in error
@@ -151,7 +141,7 @@ def test_a_killed_corpus_run_goes_on(nfc, tmp_path):
     os.mkfifo(second)  # it holds the run in the middle of this file
     with started(first, second, "--output-dir", out) as process, second.open("w") as pipe:
         print("Dogs bark.", file=pipe, flush=True)
-        wait_for(lambda: any(file.stat().st_size for file in out.glob(".partial-*second*")))
+        wait_until(lambda: any(file.stat().st_size for file in out.glob(".partial-*second*")))
         assert "another run" in nfc("parse", first, "--output-dir", out, status=1).stderr
         process.kill()
         process.wait()

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import nltk
 import psutil
 import pytest
-from process_states import has_ended
-from serving import ask, wait_until
+from process_states import has_ended, wait_until
+from serving import ask
 
 DATA = Path(__file__).parent.parent / "data"
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from serving import ask, reply, send, wait_until
+from process_states import wait_until
+from serving import ask, reply, send
 from starlette.routing import Route
 
 import nfc_cli
