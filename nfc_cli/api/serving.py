@@ -39,7 +39,7 @@ class WorkerModels:
 
     name: str | None
     location: str | None
-    sample: Passage  # is parsed at once, so that no request waits for what that loads
+    sample: Passage  # parsed at start-up, so that the first request does not wait for anything to load
     options: ParseOptions
 
     def load(self) -> LoadedModels:
@@ -124,14 +124,23 @@ class Service:
         return Passages(passages, notes)
 
     def doubts(self, passages: Sequence[Passage], options: ParseOptions) -> list[Note]:
-        """The warnings about these passages' parses. What their models cannot give is refused."""
+        """The warnings about parsing these passages. Options that their models cannot follow are refused."""
         languages = self._engine(AUTO).check_passages(passages)
         engines = ((self._engine(AUTO if one == UNKNOWN or len(languages) > 1 else one), one) for one in languages)
         return list(dict.fromkeys(note for engine, language in engines for note in engine.doubts(language, options)))
 
-    def _options(self, style: str, root: str, *wanted: Any) -> ParseOptions:
-        """`wanted` are the arguments of `ParserSettings.options`."""
-        return replace(self.settings, style=style, root=root).options(*wanted)
+    def _options(
+        self,
+        style: str,
+        root: str,
+        phrases: bool,
+        dependencies: bool,
+        functions: bool = False,
+        k_best: int = 0,
+        confidence: bool = False,
+    ) -> ParseOptions:
+        settings = replace(self.settings, style=style, root=root)
+        return settings.options(phrases, dependencies, functions, k_best, confidence)
 
     def _open_engine(self, language: str | None) -> Engine:
         models = Models(self._own.name, language, location=self._location) if language else self._own

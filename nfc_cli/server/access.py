@@ -1,4 +1,4 @@
-"""Who may ask. Any web page can make a browser send requests to a local port, and these checks stop that."""
+"""Checks of the Host and Origin headers, without which any web page could make a browser call a local server."""
 
 from collections.abc import Collection
 from ipaddress import ip_address
@@ -14,7 +14,7 @@ _FOREIGN = ("cross-site", "same-site")
 
 
 def as_origin(url: str) -> str:
-    """An allowed origin as a browser would send it."""
+    """The value of --allow-origin, written as a browser writes the Origin header."""
     origin = url.lower().removesuffix("/")
     scheme, _, host = origin.partition("://")
     if scheme not in ("http", "https") or not _host_name(host) or "/" in host or "*" in host:
@@ -23,9 +23,9 @@ def as_origin(url: str) -> str:
 
 
 class Access:
-    """A page must be the server's own, or from one of `origins`.
+    """Middleware that refuses a request from any web page but the server's own and those of `origins`.
 
-    On loopback, `names` are the further host names that a request may use. Elsewhere they are None, and any will do.
+    On loopback, the Host header must also be this machine or one of `names`. With None, any host passes.
     """
 
     def __init__(self, app: ASGIApp, origins: Collection[str], names: Collection[str] | None) -> None:
@@ -39,7 +39,7 @@ class Access:
 
     def _problem(self, request: Request) -> str | None:
         host, origin = request.headers.get("host", "localhost").lower(), request.headers.get("origin")
-        # An image or a link on another site sends no Origin. It may lead to the page, and to nothing that works.
+        # An image or a link on another site sends no Origin. Such a request may only open the page.
         if origin is None and request.headers.get("sec-fetch-site") in _FOREIGN and request.scope["path"] != "/":
             origin = "null"
         if self._names and (name := _host_name(host)) not in self._names and not _is_local_address(name):
@@ -57,7 +57,7 @@ def _host_name(host: str) -> str:
 
 
 def _is_local_address(name: str) -> bool:
-    """CoreNLP's own examples use [::], which also means this machine."""
+    """Whether the name is an IP address of this machine. That includes [::], which CoreNLP's own examples use."""
     try:
         address = ip_address(name)
     except ValueError:

@@ -12,8 +12,7 @@ from starlette.routing import Route
 from nfc_cli.core.errors import ArgumentError
 from nfc_cli.core.progress import SILENT, Observer
 from nfc_cli.core.results import FORMAT_VERSION
-from nfc_cli.server.exchange import Context, endpoint, json_response
-from nfc_cli.server.json_api import read_json
+from nfc_cli.server.exchange import Context, endpoint, json_response, note_records, read_json
 
 MAX_DRAWN = 100  # in one request; but only one as PNG or PDF
 
@@ -66,8 +65,7 @@ def _answer(asked: DrawBody) -> dict[str, Any]:
         {"content": b64encode(content).decode() if isinstance(content, bytes) else content, "matches": matches}
         for content, matches in (_trees if asked.trees else _dependencies)(asked, observer)
     ]
-    said = [{"message": note.message, "is_warning": note.is_warning} for note in notes]
-    return {"version": FORMAT_VERSION, "drawings": drawings, "notes": said}
+    return {"version": FORMAT_VERSION, "drawings": drawings, "notes": note_records(notes)}
 
 
 # A request's strings go only to readers of text, and never to `draw_trees` or its like, which open files.
@@ -103,7 +101,7 @@ def _dependencies(asked: DrawBody, observer: Observer) -> Drawn:
     for text in asked.conllu:
         if not (sentences := list(parse_conllu(text.replace("\r\n", "\n").split("\n"), "<request>"))):
             raise ArgumentError("an item of `conllu` holds no sentence")
-        # The search's notes are of values that a short text happens to lack.
+        # Silent, since the search would warn of every label that a short text happens to lack.
         marks = find_marks(asked.highlight or None, sentences, SILENT)
         diagrams = [marks.diagram(place, one, asked.root, asked.tags) for place, one in enumerate(sentences)]
         pieces = list(render_arcs(diagrams, asked.format, asked.branches, observer))

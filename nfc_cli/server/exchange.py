@@ -1,7 +1,8 @@
 """What every endpoint shares: the body, the limits, a client that hangs up, and errors as responses."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import json
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial, wraps
@@ -11,10 +12,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from nfc_cli.api.serving import Service
-from nfc_cli.core.errors import NfcError
+from nfc_cli.core.errors import ArgumentError, NfcError
 from nfc_cli.core.parsing.options import ParseOptions
 from nfc_cli.core.parsing.passages import Passage
 from nfc_cli.core.progress import Note, Observer
+from nfc_cli.core.records import from_record
 from nfc_cli.reports.tables import json_text
 from nfc_cli.server.limits import Limits, Refusal
 from nfc_cli.server.pool import SHORT, Pool, in_parts, size_of
@@ -22,7 +24,7 @@ from nfc_cli.server.worker import Task, as_failure
 
 Value = TypeVar("Value")
 JSON = "application/json; charset=utf-8"
-_HUNG_UP = 499  # nobody receives it
+_HUNG_UP = 499  # the status for a client that has gone, which nobody receives
 
 
 @dataclass(slots=True)
@@ -34,7 +36,7 @@ class Context:
     limits: Limits
     observer: Observer
     requests_in_hand: int = 0
-    logged: set[Note] = field(default_factory=set)
+    logged: set[Note] = field(default_factory=set)  # warnings that are printed only once
 
     async def parse(
         self,
@@ -43,7 +45,7 @@ class Context:
         answer: Callable[..., list[Value]],
         is_alone: bool,
     ) -> list[Value]:
-        """What `answer` makes of the parses, in the workers. It is called for each part of a long text."""
+        """Parse in the workers, call `answer` there on each part of the text, and join the lists that it gives."""
         tasks = [Task(answer, part, options) for part in in_parts(passages)]
         return [item for part in await self.pool.run(tasks, size_of(passages), is_alone=is_alone) for item in part]
 
@@ -57,7 +59,7 @@ Handler = Callable[[Context, Request, bytes], Awaitable[Response]]
 
 
 def endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
-    """The handler gets the whole body. It is cancelled when time runs out or the client hangs up."""
+    """Wrap a handler: apply the limits, pass it the whole body, and cancel it on a timeout or if the client leaves."""
 
     @wraps(handler)
     async def respond(request: Request) -> Response:
@@ -86,8 +88,25 @@ def endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
     return respond
 
 
+def read_json(kind: type[Value], body: bytes) -> Value:
+    """A JSON object as a dataclass. Anything else is an ArgumentError that names the field."""
+    try:
+        record = json.loads(body)
+        json.dumps(record, ensure_ascii=False).encode()
+    except UnicodeError:
+        raise ArgumentError("the body is not valid Unicode; send UTF-8, with no half of a surrogate pair") from None
+    except (ValueError, RecursionError) as error:
+        raise ArgumentError(f"the body is not JSON: {error}") from None
+    if not isinstance(record, dict):
+        raise ArgumentError('the body must be a JSON object, such as {"text": "Owls hunt."}')
+    try:
+        return from_record(kind, record)
+    except ValueError as error:
+        raise ArgumentError(f"{error!s:.300}") from None
+
+
 def refusal(request: Request, status: int, message: str) -> Response:
-    """JSON for nfc's own API, and plain text where CoreNLP's clients expect it."""
+    """An error as a response: JSON for nfc's own API, and plain text where CoreNLP's clients expect it."""
     headers = {"Retry-After": "1"} if status == 503 else None
     message = message.encode(errors="replace").decode()
     if request.scope["path"].startswith("/api/"):
@@ -99,8 +118,12 @@ def json_response(value: object) -> Response:
     return Response(json_text(value), media_type=JSON)
 
 
+def note_records(notes: Iterable[Note]) -> list[dict[str, Any]]:
+    return [{"message": note.message, "is_warning": note.is_warning} for note in notes]
+
+
 async def aside(size: int, function: Callable[..., Value], *arguments: Any) -> Value:
-    """Work on a long text goes to a thread, so that short requests are answered meanwhile."""
+    """Call the function, in a thread if the text's `size` is large, so that short requests are answered meanwhile."""
     return function(*arguments) if size <= 4 * SHORT else await asyncio.to_thread(function, *arguments)
 
 
@@ -119,13 +142,13 @@ async def _body(request: Request, limits: Limits) -> bytes:
 
 
 async def _while_connected(request: Request, work: Awaitable[Response]) -> Response:
-    """Once the body is read, the only message that can still come is that the client has gone."""
+    """Await the work, but cancel it and raise ClientDisconnect if the client hangs up."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(None) as patience:
+        async with asyncio.timeout(None) as deadline:
 
             async def watch() -> None:
-                await request.receive()
-                patience.reschedule(0)
+                await request.receive()  # after the body, the only message left is that the client has gone
+                deadline.reschedule(0)
 
             watcher = asyncio.create_task(watch())
             try:

@@ -1,9 +1,8 @@
 """nfc's own JSON API, which openapi.json describes."""
 
-import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -15,16 +14,15 @@ from nfc_cli.core.inputs.formats.text import string_blocks
 from nfc_cli.core.parsing.options import REVISED, ROOTS, ParseOptions
 from nfc_cli.core.parsing.passages import Passage, given_words
 from nfc_cli.core.progress import Note
-from nfc_cli.core.records import from_record
 from nfc_cli.core.results import FORMAT_VERSION
 from nfc_cli.core.version import VERSION
 from nfc_cli.reports.tables import json_text
-from nfc_cli.server.exchange import JSON, Context, aside, endpoint, json_response
+from nfc_cli.server.exchange import JSON, Context, aside, endpoint, json_response, note_records, read_json
 from nfc_cli.server.limits import MAX_K_BEST
 from nfc_cli.server.pool import size_of
-from nfc_cli.server.records import SENTENCE_NUMBER, Record, Records
+from nfc_cli.server.records import Record, Records
+from nfc_cli.server.worker import SENTENCE_NUMBER
 
-Body = TypeVar("Body")
 _FEW_TREES = 10  # a request for more is given a batch of its own
 
 
@@ -55,23 +53,6 @@ class ParseBody:
 class SearchBody(ParseBody):
     tregex: str | None = None
     grew: str | None = None
-
-
-def read_json(kind: type[Body], body: bytes) -> Body:
-    """A JSON object as a dataclass. Anything else is an ArgumentError that names the field."""
-    try:
-        record = json.loads(body)
-        json.dumps(record, ensure_ascii=False).encode()
-    except UnicodeError:
-        raise ArgumentError("the body is not valid Unicode; send UTF-8, with no half of a surrogate pair") from None
-    except (ValueError, RecursionError) as error:
-        raise ArgumentError(f"the body is not JSON: {error}") from None
-    if not isinstance(record, dict):
-        raise ArgumentError('the body must be a JSON object, such as {"text": "Owls hunt."}')
-    try:
-        return from_record(kind, record)
-    except ValueError as error:
-        raise ArgumentError(f"{error!s:.300}") from None
 
 
 @endpoint
@@ -145,13 +126,13 @@ def _sentence_block(sentence: Any) -> Block:
 
 
 def _written(items: list[Record | Note]) -> str:
-    """A sentence at a time, since no other thread runs during one call of the JSON writer."""
+    """The answer as JSON. Each sentence is written apart, since one long call of `json.dumps` blocks all threads."""
     notes = dict.fromkeys(item for item in items if isinstance(item, Note))
     records = [item for item in items if not isinstance(item, Note)]
     for number, record in enumerate(records, 1):
         if "conllu" in record:
             record["conllu"] = record["conllu"].replace(f"sent_id = {SENTENCE_NUMBER}", f"sent_id = {number}")
-    said = json_text([{"message": note.message, "is_warning": note.is_warning} for note in notes])
+    said = json_text(note_records(notes))
     return f'{{"version": {FORMAT_VERSION}, "sentences": [{", ".join(map(json_text, records))}], "notes": {said}}}'
 
 

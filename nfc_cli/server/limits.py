@@ -1,6 +1,7 @@
-"""What a server takes, and how it refuses the rest. This module is quick to import."""
+"""The limits on a request, and the error that refuses one. `nfc serve --help` imports this, so it stays light."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from nfc_cli.api.arguments import require_at_least
 from nfc_cli.core.errors import ArgumentError
@@ -11,8 +12,7 @@ DEFAULT_MAX_REQUESTS = 512
 DEFAULT_TIMEOUT = 60.0
 MAX_K_BEST = 100
 MAX_MATCHES = 1_000  # in one sentence
-CHARACTERS_A_SECOND = 20_000  # for each job; a queue that would outlast the timeout at this rate is full
-_BYTES_PER_CHARACTER = 12  # the most that one takes, escaped for JSON or for a URL
+_BYTES_PER_CHARACTER = 12  # the most that a character takes, escaped for JSON or for a URL
 _BYTES_BESIDE_TEXT = 64_000
 
 
@@ -46,3 +46,10 @@ class Refusal(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(status, message)
         self.status, self.message = status, message
+
+
+def add_match(matches: list[dict[str, Any]], match: dict[str, Any]) -> None:
+    """Add to one sentence's matches, or refuse the request if they are too many."""
+    if len(matches) == MAX_MATCHES:
+        raise Refusal(400, f"the pattern matches one sentence in more than {MAX_MATCHES:,} ways; make it narrower")
+    matches.append(match)

@@ -22,16 +22,17 @@ from nfc_cli.core.errors import NfcError
 from nfc_cli.core.parsing.passages import PART, Passage
 from nfc_cli.core.processes import own_process_group
 from nfc_cli.core.progress import Observer
-from nfc_cli.server.limits import CHARACTERS_A_SECOND, Limits, Refusal
+from nfc_cli.server.limits import Limits, Refusal
 from nfc_cli.server.worker import LENGTH, Task, as_failure, framed
 
-SHORT = 1_000  # characters in a request
+SHORT = 1_000  # the most characters in a short request
+CHARACTERS_A_SECOND = 20_000  # for each job; a queue that would outlast the timeout at this rate is full
 _BATCH = PART  # characters
-_PASSAGE_COST = 8  # so that blank lines fill a batch too
-_LOOK_SECONDS = 0.25  # between looks at a running batch; after the first, it counts as long work
-_ABANDONED_LOOKS = 12  # before a worker is killed for work that nobody waits for; a new one must load its models
-_RETRY_SECONDS = 2.0
-_YIELDING = 2_000  # characters for each second in which a request lets shorter ones go first
+_PASSAGE_COST = 8  # characters added for each passage, so that blank lines fill a batch too
+_CHECK_SECONDS = 0.25  # between checks of a running batch
+_ABANDONED_CHECKS = 12  # before a worker is killed for work that nobody awaits; not at once, as a new one starts slowly
+_RETRY_SECONDS = 2.0  # after a worker has failed to start
+_SIZE_PER_SECOND_OF_DELAY = 2_000  # a request of this many characters queues as if it had come a second later
 
 
 def size_of(passages: Sequence[Passage]) -> int:
@@ -54,11 +55,11 @@ def in_parts(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
 @dataclass(eq=False, slots=True)
 class _Request:
     waiting: deque[tuple[int, Task]]
-    is_alone: bool
-    due: float  # its place in the queue
+    is_alone: bool  # whether it shares no batch with other requests
+    due: float  # the queue is sorted by this time
     done: asyncio.Future[Exception | None]
     answers: dict[int, Any] = field(default_factory=dict)
-    length: int = 0
+    task_count: int = 0
 
 
 _Batch = list[tuple[_Request, int, Task]]
@@ -74,7 +75,7 @@ class _Queue:
         return bool(self.waiting)
 
     def take_batch(self, jobs: int) -> _Batch:
-        """No more than one job's share of the requests, so that the other workers get theirs."""
+        """Take the next tasks: at most one job's share of the requests, so that other workers get some too."""
         batch: _Batch = []
         size = 0
         while self.waiting and len(batch) < ceil(self.requests / jobs):
@@ -105,7 +106,7 @@ class _Worker:
         return cls(process)
 
     async def ask(self, message: object) -> Any:
-        """Raises EOFError if the worker has died."""
+        """Send the worker a message and give its answer. Raises EOFError if it has died."""
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(framed(message))
         [length] = LENGTH.unpack(await self.process.stdout.readexactly(LENGTH.size))
@@ -118,7 +119,7 @@ class _Worker:
 
 
 class Pool:
-    """Two workers start at once, and the others as requests come to wait for them."""
+    """The worker processes and their two queues. Two workers start with the server, and more when requests wait."""
 
     def __init__(self, models: WorkerModels, jobs: int, limits: Limits, observer: Observer) -> None:
         self._models, self._jobs, self._limits, self._observer = models, jobs, limits, observer
@@ -140,7 +141,7 @@ class Pool:
         self._is_starting = False
 
     async def close(self) -> None:
-        self._is_starting = True  # so that no other does
+        self._is_starting = True  # so that no further worker starts
         for task in self._background:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
@@ -152,13 +153,13 @@ class Pool:
     async def run(self, tasks: Sequence[Task], size: int, *, is_alone: bool = False) -> list[Any]:
         """The answers to one request's tasks, whose text has `size` characters. Cancelling this drops the work.
 
-        Work whose time does not follow from its size, such as a search, `is_alone` in its batch.
+        `is_alone` gives the request batches of its own. It is for work that may be slow on any text, like a search.
         """
         queue, loop = self._long if is_alone or size > SHORT else self._short, asyncio.get_running_loop()
         if queue.size >= CHARACTERS_A_SECOND * self._limits.timeout * self._jobs:
             raise Refusal(503, f"the server is busy with {queue.size:,} characters of text; try again in a moment")
-        due = loop.time() + size / _YIELDING
-        request = _Request(deque(enumerate(tasks)), is_alone, due, loop.create_future(), length=len(tasks))
+        due = loop.time() + size / _SIZE_PER_SECOND_OF_DELAY
+        request = _Request(deque(enumerate(tasks)), is_alone, due, loop.create_future(), task_count=len(tasks))
         insort(queue.waiting, request, key=attrgetter("due"))
         queue.requests, queue.size = queue.requests + 1, queue.size + size
         self._dispatch_soon()
@@ -172,7 +173,7 @@ class Pool:
         return [request.answers[index] for index in range(len(tasks))]
 
     def _dispatch_soon(self) -> None:
-        """Not at once, so that requests which arrive together share a batch."""
+        """Dispatch on the event loop's next turn, so that requests which arrive together share a batch."""
         if not self._is_dispatch_due:
             self._is_dispatch_due = True
             asyncio.get_running_loop().call_soon(self._dispatch)
@@ -189,7 +190,7 @@ class Pool:
             self._in_background(self._grow())
 
     def _next_queue(self) -> _Queue | None:
-        """Each kind of work may always have one worker. Beyond that, the two share the jobs."""
+        """The queue to serve next. Short and long work may each always have one worker, and share the other jobs."""
         long = sum(worker.is_on_long_work for worker in self._busy)
         short, has_room = len(self._busy) - long, len(self._busy) < self._jobs
         if self._long and not long and (short or not self._short):
@@ -199,9 +200,10 @@ class Pool:
         return self._long if self._long and has_room else None
 
     def _has_worker_for(self, queue: _Queue) -> bool:
-        """While not all have started, further long work waits for a new one, so that short requests need not."""
-        kinds = {worker.is_on_long_work for worker in self._busy}
-        return len(self._idle) > (queue is self._long and kinds == {True})
+        """Whether the queue may take an idle worker. The last is kept for short work if all busy ones do long work."""
+        is_all_long = bool(self._busy) and all(worker.is_on_long_work for worker in self._busy)
+        reserved = 1 if queue is self._long and is_all_long else 0
+        return len(self._idle) > reserved
 
     async def _work(self, worker: _Worker, batch: _Batch) -> None:
         watch = asyncio.create_task(self._watch(worker, batch))
@@ -222,17 +224,18 @@ class Pool:
                 continue
             if isinstance(answer, Exception):
                 request.done.set_result(answer)
-            elif len(request.answers) == request.length:
+            elif len(request.answers) == request.task_count:
                 request.done.set_result(None)
         self._dispatch_soon()
 
     async def _watch(self, worker: _Worker, batch: _Batch) -> None:
-        looks_left = _ABANDONED_LOOKS
-        while looks_left:
-            await asyncio.sleep(_LOOK_SECONDS)
+        """Count a slow batch as long work, and kill its worker some time after all its clients have gone."""
+        checks_left = _ABANDONED_CHECKS
+        while checks_left:
+            await asyncio.sleep(_CHECK_SECONDS)
             worker.is_on_long_work = True
             self._dispatch_soon()
-            looks_left -= all(request.done.done() for request, _, _ in batch)
+            checks_left -= all(request.done.done() for request, _, _ in batch)
         worker.kill()
 
     async def _add_worker(self) -> None:

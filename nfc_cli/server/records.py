@@ -1,4 +1,4 @@
-"""The sentences of nfc's own API, with the matches of a pattern. The workers make these."""
+"""The workers' part of json_api.py: each sentence as a JSON record, with the matches of a pattern."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,16 +12,15 @@ from nfc_cli.core.search.matches import Match, Search
 from nfc_cli.core.search.pattern import Pattern
 from nfc_cli.core.search.sentences import LocatedTree
 from nfc_cli.core.trees.cleaning import USUAL
-from nfc_cli.server.limits import MAX_MATCHES, Refusal
-from nfc_cli.server.worker import Parsed
+from nfc_cli.server.limits import add_match
+from nfc_cli.server.worker import SENTENCE_NUMBER, Parsed
 
 Record = dict[str, Any]
-SENTENCE_NUMBER = "\ufdd0"  # stands for what a worker cannot know; Unicode keeps this character out of texts
 
 
 @dataclass(frozen=True, slots=True)
 class Records:
-    """Gives each sentence's record, and the notes of a search."""
+    """A task's `answer`: it turns parses into records, followed by any notes of the search."""
 
     skips_blanks: bool
     conllu: bool = False
@@ -45,12 +44,6 @@ class Records:
         return [*records, *notes]
 
 
-def add_match(matches: list[Record], match: Record) -> None:
-    if len(matches) == MAX_MATCHES:
-        raise Refusal(400, f"the pattern matches one sentence in more than {MAX_MATCHES:,} ways; make it narrower")
-    matches.append(match)
-
-
 def _tregex_matches(pattern: str, parses: Sequence[Parse], observer: Observer) -> Iterator[tuple[int, Record]]:
     search = Search(pattern, USUAL, observer, each_way=True)
     sentences = (
@@ -70,7 +63,7 @@ def _tree_node(match: Match, node: int) -> Record:
 
 
 def _grew_matches(request: str, parses: Sequence[Parse]) -> Iterator[tuple[int, Record]]:
-    """Each match's words, by their `id` among the parse's `words`. An expression of `nfc deps grep` serves too."""
+    """Each match of a Grew request or an expression, as its parse's index and the ids of its words in that parse."""
     from nfc_cli.api.deps import find_words
     from nfc_cli.core.treebank.expressions import parse_expression
     from nfc_cli.core.treebank.grew.hits import RequestMatches
@@ -83,9 +76,10 @@ def _grew_matches(request: str, parses: Sequence[Parse]) -> Iterator[tuple[int, 
             sentences.append(replace(sentence, comments={**sentence.comments, "sent_id": str(len(places))}))
             places.append((index, before))
     if not sentences:
-        parse_expression(request)
+        parse_expression(request)  # so that a malformed request is refused even with no text
         return
-    hits = find_words(request, sentences, observer=SILENT)  # its notes are of values that a short text happens to lack
+    # Silent, since the search would warn of every label that a short text happens to lack.
+    hits = find_words(request, sentences, observer=SILENT)
     if isinstance(hits.matches, RequestMatches):
         columns = {name: f"{name}_id" for name in hits.matches.request.pattern.nodes}
     else:

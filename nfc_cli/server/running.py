@@ -35,8 +35,8 @@ from nfc_cli.server.limits import (
 )
 from nfc_cli.server.pool import Pool
 
-_KEEP_ALIVE_SECONDS = 600  # a client that sends just as its connection is closed gets an error
-_SENDING_SECONDS = 5  # that a stopping server allows for its last answers to be read
+_KEEP_ALIVE_SECONDS = 600  # long, because a client that sends just as its connection is closed gets an error
+_SENDING_SECONDS = 5  # how long a stopping server waits for its last answers to be read
 _WAKE_SECONDS = 0.2
 
 
@@ -99,7 +99,7 @@ class Server:
             try:
                 self._observer.announce(f"listening on {self.url}")
                 while not stop.is_set() and self._thread.is_alive():
-                    time.sleep(_WAKE_SECONDS)  # not a join: after Ctrl-C in one, Python takes the thread for ended
+                    time.sleep(_WAKE_SECONDS)  # not join(), which Ctrl-C leaves believing that the thread has ended
             finally:
                 if previous is not None:
                     signal.signal(signal.SIGTERM, previous)
@@ -155,7 +155,7 @@ def serve(host: str = DEFAULT_HOST, port: int = DEFAULT_PORT, **options: Any) ->
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Connections wait from now on, until the models are loaded."""
+    """Open the port. That comes before loading the models, so that early clients wait and are not refused."""
     try:
         # Of a name such as localhost, the IPv4 address is taken, which more clients try.
         family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))

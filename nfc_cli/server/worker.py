@@ -28,7 +28,9 @@ from nfc_cli.server.limits import Refusal
 
 Parsed = list[tuple[Passage, list[Parse]]]
 
-LENGTH = struct.Struct("!Q")  # of each message
+# A worker sees only part of a text, so it writes this for a sentence's number. Unicode reserves it for such uses.
+SENTENCE_NUMBER = "\ufdd0"
+LENGTH = struct.Struct("!Q")  # the header of each message: its length in bytes
 _LONG_WORD = re.compile(r"(?<!\S)\S{50,}")
 _LONG_WORD_CHARACTERS = 2_000_000  # before the word caches are emptied; each takes about 12 bytes there
 _WORD_CACHE_ENTRIES = 5_000  # smaller caches hold rules and models
@@ -36,9 +38,9 @@ _WORD_CACHE_ENTRIES = 5_000  # smaller caches hold rules and models
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """The passages are parsed with those of other tasks. Then `answer`, which must pickle, gets their parses.
+    """Passages to parse, and the function that turns their parses into an answer. All of it must pickle.
 
-    Without `options`, nothing is parsed.
+    Tasks with the same options are parsed in one batch. Without `options`, nothing is parsed, and only `answer` runs.
     """
 
     answer: Callable[[Parsed, LoadedModels], Any]
@@ -52,7 +54,7 @@ def framed(message: object) -> bytes:
 
 
 def as_failure(error: Exception) -> NfcError | Refusal:
-    """An unforeseen error is reported by its type and place alone, since its message may quote the user's text."""
+    """The error to show a client. Of an unforeseen one, only the type and place: its message may quote users' text."""
     if isinstance(error, NfcError | Refusal):
         return error
     place = traceback.extract_tb(error.__traceback__)[-1]
@@ -83,7 +85,10 @@ def run_tasks(tasks: Sequence[Task], loaded: LoadedModels) -> list[Any]:
 
 
 class WordCaches:
-    """They limit the number of words and not their length, so words such as base64 would fill gigabytes."""
+    """Empties the process's `lru_cache`s of words once many very long words have been parsed.
+
+    Those caches limit the number of words and not their length, so text such as base64 would fill gigabytes.
+    """
 
     def __init__(self) -> None:
         self._characters = 0
@@ -99,12 +104,13 @@ class WordCaches:
 
 
 def main() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):  # a service manager sends TERM to all, and the server needs us still
+    # A service manager sends TERM to the workers too, but the server needs them to finish the requests in hand.
+    for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that nothing a library prints can corrupt them
+    os.dup2(2, 1)  # so that nothing a library prints can corrupt the answers
     with suppress(BrokenPipeError, EOFError, struct.error, pickle.UnpicklingError), answers:
         try:
             loaded = _receive().load()
@@ -128,7 +134,7 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 def _end_with_parent(parent: int) -> None:
-    """An idle worker sees its stdin close, but one in an endless search would outlive a killed server."""
+    """Exit once the server has died. An idle worker sees its stdin close, but one in a long search does not."""
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(1)

@@ -66,7 +66,7 @@ def test_long_work_holds_up_no_short_request(served, tmp_path):
 
 def test_the_work_of_clients_that_hang_up_is_dropped_or_stopped(served, tmp_path, monkeypatch):
     url, context, notes = served
-    monkeypatch.setattr("nfc_cli.server.pool._ABANDONED_LOOKS", 1)
+    monkeypatch.setattr("nfc_cli.server.pool._ABANDONED_CHECKS", 1)
     with long_work(url, tmp_path) as running:
         waiting = send(url, "/call/touch", str(tmp_path / "touched"))
         wait_until(lambda: context.pool._long.waiting)

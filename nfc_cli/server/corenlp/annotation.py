@@ -18,7 +18,7 @@ from nfc_cli.server.worker import Parsed
 
 
 class Token(NamedTuple):
-    """Its place is in the request's text, in code points."""
+    """A word and its place in the request's text, in code points."""
 
     word: str
     start: int
@@ -27,6 +27,8 @@ class Token(NamedTuple):
 
 @dataclass(slots=True)
 class Annotated:
+    """One sentence, with whatever the parser gave for it."""
+
     tokens: list[Token]
     line: int
     tree: Tree | None = None
@@ -55,10 +57,10 @@ def tokenised(parsed: Parsed, loaded: LoadedModels, options: ParseOptions, split
 
 
 def annotated(parsed: Parsed, loaded: LoadedModels, options: ParseOptions, splits_words: bool) -> list[Annotated]:
-    """The two heads may cut a sentence into different words. Then one of them parses the other's words again.
+    """The parsed sentences, each with one list of tokens for both its tree and its dependencies.
 
-    The tree keeps its leaves, unless the request `splits_words` as Universal Dependencies does, in another language
-    than English, whose treebanks hardly differ.
+    Where the two cut a sentence into different words, one is parsed again on the other's words. The tree's words win,
+    unless the tree is projected, or the request `splits_words` as UD does and the language is not English.
     """
     sentences: list[Annotated] = []
     again: dict[ParseOptions, list[tuple[Annotated, Passage]]] = {}
@@ -104,11 +106,11 @@ def _as_one(parse: Parse) -> Sentence:
 
 
 def _offset(passage: Passage, of_sentence: int | None) -> int:
-    """Only a sentence of running text has an offset of its own."""
+    """Where a sentence starts in the request's text: at its own offset in running text, or else at its block's."""
     return (passage.block.offset or 0) if of_sentence is None else of_sentence
 
 
 def _refuse(error: str | None, line: int) -> None:
-    """CoreNLP's answer has no place for one sentence's error, and a script would not miss the sentence."""
+    """Fail the whole request. CoreNLP's format has no place for one sentence's error, and a gap would go unnoticed."""
     if error:
         raise InputError(f"in the text from line {line}: {error.replace('max_words', '--max-words')}")

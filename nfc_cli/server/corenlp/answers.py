@@ -18,8 +18,8 @@ from nfc_cli.reports.tables import json_text
 from nfc_cli.server.corenlp.annotation import Annotated, Token, annotated, tokenised
 from nfc_cli.server.corenlp.enhancement import Edge, basic_edges, enhanced_edges
 from nfc_cli.server.corenlp.request import Properties
-from nfc_cli.server.records import SENTENCE_NUMBER, add_match
-from nfc_cli.server.worker import Parsed
+from nfc_cli.server.limits import add_match
+from nfc_cli.server.worker import SENTENCE_NUMBER, Parsed
 
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 _SPACE = re.compile(r"\s")
@@ -28,7 +28,10 @@ _NO_BREAK_SPACE = "\xa0"  # as in CoreNLP, so that a word can be told from the n
 
 @dataclass(frozen=True)
 class Answer:
-    """Gives each sentence in pieces, between which its number goes. `shown` are the annotators whose work is shown."""
+    """A task's `answer`: it writes each sentence in the format that was asked for, showing the annotators in `shown`.
+
+    A worker cannot know a sentence's number, so it gives pieces of text, which the server joins with that number.
+    """
 
     text: str
     properties: Properties
@@ -138,7 +141,7 @@ class Answer:
         return [text[end:start] for end, start in zip(ends, starts, strict=True)]
 
     def _offsets(self, start: int, end: int) -> dict[str, int]:
-        """Java counts UTF-16 units, of which an emoji takes two."""
+        """A span's offsets as Java counts them: in UTF-16 units, of which an emoji takes two."""
         wide = self._wide_characters
         offsets = {
             "characterOffsetBegin": start + bisect_left(wide, start),
@@ -154,7 +157,7 @@ class Answer:
 
 
 def indented(tree: Tree) -> str:
-    """Stanford's layout: each phrase starts a line, and tagged words follow one another, but for a conjunction."""
+    """The tree in Stanford's layout: phrases and conjunctions start a line, and other tagged words share one."""
     pieces: list[str] = []
     ends: list[int] = []
     continues_line = True

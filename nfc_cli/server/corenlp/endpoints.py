@@ -74,14 +74,17 @@ def _plan(
     is_classic = not properties.splits_hyphens
     phrases = "parse" in shown or is_classic or not has_dependencies
     dependencies = bool(shown & {"lemma", "depparse"})
-    options = service.options(CLASSIC if is_classic else REVISED, "ROOT", phrases, dependencies, False, 0, False)
+    options = service.options(CLASSIC if is_classic else REVISED, "ROOT", phrases, dependencies)
     warnings += [note.message for note in service.doubts(passages, options) if note.is_warning or pattern]
     warnings += [f"nfc ignores the property {name}" for name in properties.ignored]
     return passages, Answer(text, properties, options, shown, bool(asked & {"mwt", "depparse"}), pattern), warnings
 
 
 def _passages(context: Context, text: str, properties: Properties) -> Passages:
-    """Text in another language is refused. But a script that sends single sentences must survive a quotation."""
+    """The text's passages. Text in another language is refused, unless it is short enough to be a quotation.
+
+    Otherwise a script that sends a document a sentence at a time would fail at the first foreign sentence.
+    """
     service = context.service
     try:
         return service.passages(blocks_of(text, properties), properties.language)
@@ -97,7 +100,7 @@ def _passages(context: Context, text: str, properties: Properties) -> Passages:
 
 
 def _shown(asked: frozenset[str], properties: Properties, has_dependencies: bool) -> frozenset[str]:
-    """As in CoreNLP, an annotator brings those that it needs, and `parse` gives dependencies too."""
+    """The annotators to show. As in CoreNLP, each brings those that it needs, and `parse` gives dependencies too."""
     if properties.output_format == "conllu":
         return frozenset({"pos", "lemma", "depparse"})
     shown = asked & {"pos", "lemma", "parse", "depparse"}
@@ -115,21 +118,21 @@ def _json_response(sentences: Sequence[Rendered], warnings: Sequence[str]) -> Re
     return Response(f'{{"sentences": [{", ".join(_numbered(sentences, 0))}]{said}}}\n', media_type=JSON)
 
 
-def _says(status: int, message: str) -> Callable[[Request], object]:
+def _reply(status: int, message: str) -> Callable[[Request], object]:
     async def respond(_request: Request) -> Response:
         return PlainTextResponse(message + "\n", status)
 
     return respond
 
 
-_EITHER = ["GET", "POST"]
+_METHODS = ["GET", "POST"]
 ROUTES = [
     Route("/", annotate, methods=["POST"]),
-    Route("/tregex", tregex, methods=_EITHER),
-    Route("/ready", ready, methods=_EITHER),
-    Route("/live", _says(200, "live"), methods=_EITHER),
-    Route("/ping", _says(200, "pong"), methods=_EITHER),
-    Route("/semgrex", _says(501, "nfc has no Semgrex; /api/search takes Grew requests"), methods=_EITHER),
-    Route("/tokensregex", _says(501, "nfc has no TokensRegex; /api/search takes Grew requests"), methods=_EITHER),
-    Route("/shutdown", _says(403, "no request stops nfc; send it TERM, or press Ctrl-C"), methods=_EITHER),
+    Route("/tregex", tregex, methods=_METHODS),
+    Route("/ready", ready, methods=_METHODS),
+    Route("/live", _reply(200, "live"), methods=_METHODS),
+    Route("/ping", _reply(200, "pong"), methods=_METHODS),
+    Route("/semgrex", _reply(501, "nfc has no Semgrex; /api/search takes Grew requests"), methods=_METHODS),
+    Route("/tokensregex", _reply(501, "nfc has no TokensRegex; /api/search takes Grew requests"), methods=_METHODS),
+    Route("/shutdown", _reply(403, "no request stops nfc; send it TERM, or press Ctrl-C"), methods=_METHODS),
 ]

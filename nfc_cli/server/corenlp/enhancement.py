@@ -65,6 +65,7 @@ class _Graph:
         return None
 
     def add_controller(self, verb: int) -> None:
+        """An `xcomp` gets as its subject the object of its governor, or else that verb's subject."""
         head = self._head(verb)
         controllers = self._dependents(head, ("iobj",)) or self._dependents(head, ("obj",))
         if not self._dependents(verb, _SUBJECTS):
@@ -73,6 +74,7 @@ class _Graph:
                 self._add(edge.dependent, verb, f"{kind}{self._voice(verb)}:xsubj")
 
     def share_with_conjunct(self, conjunct: int) -> None:
+        """A later conjunct gets the governors of the first, and its subject if it has none of its own."""
         first = self._head(conjunct)
         for edge in [edge for edges in self.below for edge in edges if edge.dependent == first]:
             if (plain := edge.relation.partition(":")[0]) not in _NOT_SHARED:
@@ -88,7 +90,7 @@ class _Graph:
                 self._add(edge.dependent, conjunct, relation)
 
     def _marked(self, edge: Edge) -> str:
-        """`obl:in`, `advcl:because`, `nmod:out_of`, `conj:and`"""
+        """The relation with its preposition or conjunction, as in `obl:in`, `nmod:out_of` and `conj:and`."""
         if edge.relation == "conj":  # in a list, only the last item has the conjunction
             later = (one.dependent for one in self._basic[edge.governor] if one >= edge and one.relation == "conj")
             markers = [one for number in later for one in self._basic[number] if one.relation == "cc"][:1]

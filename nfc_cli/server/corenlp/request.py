@@ -18,7 +18,7 @@ FORMATS = ("json", "text", "conll", "conllu")
 
 _FORM = "application/x-www-form-urlencoded"
 _FORM_ENCODED = re.compile(rb"(?:(?:data|text)=)?((?>[\w.~*!'()+,;:@/?$=&-]|%[\dA-Fa-f]{2})++)")
-_NO_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}  # though Python has codecs
+_NO_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"}  # codecs that are no charsets
 _TERMINAL_CODES = str.maketrans("\x1b\x08", "  ")  # nfc would drop them, and the offsets would then be wrong
 
 # CoreNLP takes JSON, a Python dict, and what is left of these once a shell has removed the quotes.
@@ -49,7 +49,7 @@ _GIVEN_END = re.compile(r"(?<!\S)(?:[.。]|[!?！？]++)(?!\S)(?>\s++(?:[)\]}”
 
 @dataclass(frozen=True, slots=True)
 class Properties:
-    """`annotators` is None if the request names none."""
+    """The properties of a request that nfc follows. `annotators` is None if the request names none."""
 
     annotators: frozenset[str] | None
     output_format: str
@@ -68,7 +68,7 @@ class Properties:
 
 @lru_cache(maxsize=32)  # a script sends the same ones with every text
 def read_properties(query: bytes) -> Properties:
-    """Each parameter of the URL is a property too. Raises ArgumentError for what nfc cannot do."""
+    """Read a URL's `properties`, and its other parameters as properties too. What nfc cannot do is refused."""
     given = dict(parse_qsl(query.decode(errors="replace"), keep_blank_values=True))
     given |= _as_properties(given.pop("properties", "") or given.pop("props", "{}"))
 
@@ -110,7 +110,7 @@ def read_properties(query: bytes) -> Properties:
 
 
 def read_text(body: bytes, content_type: str | None) -> str:
-    """curl and others call any body a form. So it is decoded as one only if a form could be written that way."""
+    """The body as text. curl labels every body a form, so one is URL-decoded only if it looks URL-encoded."""
     media_type, charset = _media_type(content_type or _FORM)
     if media_type == _FORM and (encoded := _FORM_ENCODED.fullmatch(body)):
         body = unquote_to_bytes(encoded[1].replace(b"+", b" "))
@@ -128,7 +128,7 @@ def read_text(body: bytes, content_type: str | None) -> str:
 
 
 def blocks_of(text: str, properties: Properties) -> Iterator[Block]:
-    """Each has its offset in the text."""
+    """Cut the text into blocks as the `ssplit` and `tokenize` properties ask. Each block has its offset."""
     text, breaks = text.translate(_TERMINAL_CODES), properties.newline_breaks
     is_split = properties.has_sentence_lines or properties.is_one_sentence
     if not (is_split or properties.has_given_tokens or breaks):
@@ -193,7 +193,7 @@ def _annotators(listed: str) -> frozenset[str] | None:
 
 
 def _ignored(unread: Mapping[str, str]) -> Iterator[str]:
-    """The names to warn of. A property whose neglect would make the answer wrong is refused."""
+    """The unknown properties to warn of. One that cannot be ignored without making the answer wrong is refused."""
     for name, value in unread.items():
         if _HARMLESS.fullmatch(name):
             continue
