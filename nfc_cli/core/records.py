@@ -37,6 +37,9 @@ def _convert(kind: Any, value: Any, name: str) -> Any:
         return tuple(_convert(arguments[0], item, name) for item in value)
     if is_dataclass(kind) and isinstance(value, dict):
         return from_record(kind, value)  # type: ignore[arg-type]
+    if is_dataclass(kind):
+        keys = ", ".join(field.name for field in fields(kind))
+        raise ValueError(f"`{name}` takes named fields ({keys}), not {value!r:.40}")
     if kind is float and type(value) is int:
         return float(value)
     if type(value) is not (origin or kind):

@@ -9,7 +9,6 @@ from nfc_cli.core.parsing.pipeline import LoadedModels
 from nfc_cli.core.parsing.results import Parse
 from nfc_cli.core.progress import SILENT, Note, Observer
 from nfc_cli.core.search.matches import Match, Search
-from nfc_cli.core.search.pattern import Pattern
 from nfc_cli.core.search.sentences import LocatedTree
 from nfc_cli.core.trees.cleaning import USUAL
 from nfc_cli.server.limits import add_match
@@ -49,10 +48,8 @@ def _tregex_matches(pattern: str, parses: Sequence[Parse], observer: Observer) -
     sentences = (
         LocatedTree(parse.tree, line=index, text=parse.text, bounds=parse._bounds) for index, parse in enumerate(parses)
     )
-    names = Pattern(pattern).names
     for match in search.matches(sentences):
-        named = zip(names, match.named or (), strict=True)
-        nodes = {name: _tree_node(match, node) for name, node in named if node is not None}
+        nodes = {name: _tree_node(match, node) for name, node in search.named_nodes(match)}
         yield match.sentence.line or 0, _tree_node(match, match.node) | {"named": nodes}
 
 

@@ -205,6 +205,15 @@ def test_tregex_gives_each_way_with_its_named_nodes(url):
     assert "pattern is missing" in ask(url, "/tregex", "Hi.", status=400).text
 
 
+def test_tregex_warns_of_a_label_that_cannot_match_and_not_of_a_rare_one(url):
+    def warnings(pattern):
+        return ask(url, "/tregex", "The old dog barked.", pattern=pattern).json.get("warnings")
+
+    assert warnings("NPP") == ["no tree has the label NPP; did you mean NP?"]
+    assert "function tag" in warnings("NP-SBJ")[0]
+    assert warnings("SBAR") is None
+
+
 def test_trees_are_indented_as_stanford_does():
     tree = nfc_cli.tree_from_string(
         "(ROOT (S (NP (DT a) (NN b) (CC c) (NN d) (NN e)) (VP (VB f) (NP (NN g)) (RB h)) (. .)))"

@@ -48,7 +48,7 @@ def require_constituents(model: Model, name: PathName, language: str | None = No
 
 def _refuse_projected(model: Model, name: PathName, language: str | None, lack: str) -> None:
     if is_multilingual(model) and language:
-        problem = f"its phrases for {language_name(language)} are projected from dependencies, so they {lack}"
+        problem = f"the phrases of {language_name(language)} are projected from dependencies, so they {lack}"
         raise ModelError(f"{problem}; leave that option out", name)
 
 

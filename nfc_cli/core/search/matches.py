@@ -138,6 +138,11 @@ class Search:
             for note in absent_label_notes(summary.absent, labels):
                 self._observer.warn(note)
 
+    def named_nodes(self, match: Match) -> list[tuple[str, int]]:
+        """Each name that a match of `each_way` has bound, with its node."""
+        named = zip(self._pattern.names, match.named or (), strict=True)
+        return [(name, node) for name, node in named if node is not None]
+
     def rows(self, matches: Iterable[Match], lowercase: bool = False) -> Iterator[Row]:
         """The cells of each match, under `columns`."""
         for match in matches:

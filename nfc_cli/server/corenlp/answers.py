@@ -4,14 +4,16 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from nfc_cli.core.jobs.job import Rendered
 from nfc_cli.core.parsing.options import ParseOptions
 from nfc_cli.core.parsing.pipeline import LoadedModels
+from nfc_cli.core.progress import SILENT, Note
 from nfc_cli.core.search.index import TreeIndex
-from nfc_cli.core.search.pattern import Pattern
+from nfc_cli.core.search.matches import Search
+from nfc_cli.core.search.sentences import LocatedTree
 from nfc_cli.core.trees.escapes import escape_brackets
 from nfc_cli.core.trees.tree import Tree
 from nfc_cli.reports.tables import json_text
@@ -44,11 +46,10 @@ class Answer:
     def needs_parses(self) -> bool:
         return bool(self.shown) or not self.properties.splits_hyphens
 
-    def __call__(self, parsed: Parsed, loaded: LoadedModels) -> list[Rendered]:
-        pattern = None if self.pattern is None else Pattern(self.pattern)
+    def __call__(self, parsed: Parsed, loaded: LoadedModels) -> list[Rendered | Note]:
         sentences = (annotated if self.needs_parses else tokenised)(parsed, loaded, self.options, self.splits_words)
-        if pattern:
-            return [self._matches(sentence, pattern) for sentence in sentences]
+        if self.pattern:
+            return self._searched(list(sentences), self.pattern)
         write = {"json": self._json, "text": self._text, "conll": self._conll, "conllu": self._conllu}
         return [write[self.properties.output_format](sentence) for sentence in sentences]
 
@@ -92,27 +93,23 @@ class Answer:
         assert sentence.dependencies
         return sentence.dependencies.to_conllu(SENTENCE_NUMBER).split(SENTENCE_NUMBER, 1)
 
-    def _matches(self, sentence: Annotated, pattern: Pattern) -> Rendered:
-        assert sentence.tree
-        tree, matches = TreeIndex(sentence.tree), list[dict[str, Any]]()
+    def _searched(self, sentences: Sequence[Annotated], pattern: str) -> list[Rendered | Note]:
+        """Each sentence's matches, followed by any notes of the search."""
+        observer, notes = SILENT.recording()
+        search = Search(pattern, None, observer, each_way=True)
+        found: list[list[dict[str, Any]]] = [[] for _ in sentences]
+        for match in search.matches(LocatedTree(one.tree, line=index) for index, one in enumerate(sentences)):
+            index = match.sentence.line or 0
+            described = partial(self._node, sentences[index], match.tree)
+            named = [{name: described(node)} for name, node in search.named_nodes(match)]
+            add_match(found[index], described(match.node) | {"namedNodes": named})
+        return [*map(_matches_json, found), *notes]
 
-        def described(node: int) -> dict[str, Any]:
-            tokens = sentence.tokens[tree.starts[node] : tree.ends[node]]
-            written = tree.labels[node] if node >= tree.first_word else indented(tree.subtree(node))
-            span = {"match": written + "\n", "spanString": self.text[tokens[0].start : tokens[-1].end]}
-            return self._offsets(tokens[0].start, tokens[-1].end) | span
-
-        for node in pattern.find(tree):
-            for way in pattern.named_nodes(tree, node):
-                named = [
-                    {name: described(one)} for name, one in zip(pattern.names, way, strict=True) if one is not None
-                ]
-                add_match(matches, described(node) | {"namedNodes": named})
-        pieces = ["{"]
-        for number, match in enumerate(matches):
-            pieces[-1] += f'{", " if number else ""}"{number}": {{"sentIndex": '
-            pieces.append(", " + json_text(match)[1:])
-        return [*pieces[:-1], pieces[-1] + "}"]
+    def _node(self, sentence: Annotated, tree: TreeIndex, node: int) -> dict[str, Any]:
+        tokens = sentence.tokens[tree.starts[node] : tree.ends[node]]
+        written = tree.labels[node] if node >= tree.first_word else indented(tree.subtree(node))
+        span = {"match": written + "\n", "spanString": self.text[tokens[0].start : tokens[-1].end]}
+        return self._offsets(tokens[0].start, tokens[-1].end) | span
 
     def _tokens(self, sentence: Annotated) -> Iterator[dict[str, Any]]:
         tokens, text = sentence.tokens, self.text
@@ -176,6 +173,14 @@ def indented(tree: Tree) -> str:
             pieces[-1] += ")"
             ends.pop()
     return "".join(pieces)
+
+
+def _matches_json(matches: Sequence[dict[str, Any]]) -> Rendered:
+    pieces = ["{"]
+    for number, match in enumerate(matches):
+        pieces[-1] += f'{", " if number else ""}"{number}": {{"sentIndex": '
+        pieces.append(", " + json_text(match)[1:])
+    return [*pieces[:-1], pieces[-1] + "}"]
 
 
 def _edges_json(edges: Sequence[Edge], words: Sequence[str]) -> str:
