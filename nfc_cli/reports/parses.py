@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import zlib
-from functools import partial
+from functools import lru_cache, partial
 from unicodedata import normalize
 
 from nfc_cli.core.conllu.sentence import ERROR_COMMENT
@@ -81,6 +81,7 @@ def _as_id(name: str) -> str:
     return normalize("NFC", re.sub(r"\s", "_", printable(name)))
 
 
+@lru_cache(maxsize=8)
 def _id_prefix(file: str) -> str:
     """The start of a file's sentence ids. They may hold no space or slash, so a checksum stands for the folders."""
     if file == STANDARD_STREAM:

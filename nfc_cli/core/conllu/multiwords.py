@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
+from itertools import compress
 from unicodedata import normalize
 
 from nfc_cli.core.conllu.sentence import Sentence
@@ -17,8 +18,9 @@ class Segmented:
     """The words of one sentence, with their places in a text. Most are a token each, so tokens are not objects."""
 
     forms: list[str]
-    bounds: list[Bounds]
+    spans: list[Bounds]  # counted from `offset`, so that a sentence is moved at no cost
     multiwords: Sequence[Bounds] = ()  # the ranges of words that are written as one token
+    offset: int = 0
 
     @classmethod
     def of(cls, tokens: Iterable[WrittenToken]) -> "Segmented":
@@ -37,23 +39,27 @@ class Segmented:
         return tokens
 
     @property
+    def bounds(self) -> list[Bounds]:
+        """The start and end of each word in the text."""
+        by = self.offset
+        return [(start + by, end + by) for start, end in self.spans] if by else self.spans
+
+    @property
     def start(self) -> int:
-        return self.bounds[0][0]
+        return self.offset + self.spans[0][0]
 
     @property
     def end(self) -> int:
-        return self.bounds[-1][1]
+        return self.offset + self.spans[-1][1]
 
     def __len__(self) -> int:
         return len(self.forms)
 
     def shifted(self, by: int) -> "Segmented":
-        if not by:
-            return self
-        return Segmented(self.forms, [(start + by, end + by) for start, end in self.bounds], self.multiwords)
+        return Segmented(self.forms, self.spans, self.multiwords, self.offset + by)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Contractions:
     """The multiword tokens of a treebank. Keys are in lower case, with straight apostrophes."""
 
@@ -62,17 +68,27 @@ class Contractions:
 
     def applied(self, text: str, pieces: Segmented) -> Segmented:
         """Expand the contractions among a tokeniser's tokens, and attach the clitics."""
-        keys = list(map(folded, pieces.forms))
-        if self.expansions.keys().isdisjoint(keys) and set(self.clitics).isdisjoint(keys):
+        keys = folded("\n".join(pieces.forms)).split("\n")
+        if self._keys.isdisjoint(keys):
             return pieces
-        tokens: list[WrittenToken] = []
-        for form, key, (start, end) in zip(pieces.forms, keys, pieces.bounds, strict=True):
-            words = self.expansions.get(key)
-            token = tuple(expanded(form, words, start)) if words else ((form, start, end),)
-            if tokens and tokens[-1][-1][2] == start and key in self.clitics and text[start - 1].isalnum():
-                token = tokens.pop() + token
-            tokens.append(token)
-        return Segmented.of(tokens)
+        forms, bounds = pieces.forms.copy(), pieces.bounds.copy()
+        multiwords: list[Bounds] = []
+        for index in compress(range(len(keys)), map(self._keys.__contains__, keys)):
+            first = at = index + len(forms) - len(keys)
+            key, start, after = keys[index], bounds[at][0], at + 1
+            if key in self.expansions:
+                words = list(expanded(forms[at], self.expansions[key], start))
+                forms[at:after], bounds[at:after] = [word[0] for word in words], [word[1:] for word in words]
+                after = at + len(words)
+            if at and bounds[at - 1][1] == start and key in self.clitics and text[start - 1].isalnum():
+                first = multiwords.pop()[0] if multiwords and multiwords[-1][1] == at else at - 1
+            if after - first > 1:
+                multiwords.append((first, after))
+        return Segmented(forms, bounds, multiwords)
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        return frozenset((*self.expansions, *self.clitics))
 
 
 def expanded(form: str, words: Sequence[str], start: int) -> Iterator[tuple[str, int, int]]:
@@ -112,6 +128,5 @@ def learn_contractions(sentences: Sequence[Sentence]) -> Contractions:
     )
 
 
-@lru_cache(maxsize=50_000)
 def folded(form: str) -> str:
     return normalize("NFC", form).lower().replace("’", "'")

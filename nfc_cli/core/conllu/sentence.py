@@ -66,11 +66,7 @@ class Sentence:
         """The sentence as it is written: its `# text`, or else its tokens."""
         if stated := self.comments.get("text"):
             return stated
-        tokens = [word.form + _space_after(word.misc) for word in self.words]
+        tokens: list[Word | MultiwordToken] = list(self.words)
         for token in reversed(self.multiwords):
-            tokens[token.start : token.end] = [token.form + _space_after(token.misc)]
-        return "".join(tokens).rstrip(" ")
-
-
-def _space_after(misc: str) -> str:
-    return "" if "SpaceAfter=No" in misc else " "
+            tokens[token.start : token.end] = [token]
+        return "".join([one.form if "SpaceAfter=No" in one.misc else one.form + " " for one in tokens]).rstrip(" ")

@@ -7,6 +7,8 @@ from itertools import takewhile
 
 from nfc_cli.core.conllu.sentence import COLUMNS, ERROR_COMMENT, PARSER_COMMENT, Sentence, Word
 
+_REPLACED = (PARSER_COMMENT, ERROR_COMMENT)  # they speak of an earlier parse
+
 
 def conllu_blocks(sentences: Iterable[Sentence]) -> Iterator[str]:
     """Each sentence's own lines and a blank one, under a new header wherever the columns change."""
@@ -20,11 +22,14 @@ def conllu_blocks(sentences: Iterable[Sentence]) -> Iterator[str]:
 
 def parsed_block(sentence: Sentence, defaults: Mapping[str, str], parser: str) -> str:
     """A sentence that `parser` annotated, with its own comments and those of `defaults` that it lacks."""
-    own = {key: value for key, value in sentence.comments.items() if key != ERROR_COMMENT}
-    added = {key: value for key, value in {**defaults, "text": sentence.text}.items() if not own.get(key)}
-    comments = takewhile(lambda line: _key(line) in sentence.comments, sentence.conllu.split("\n"))
-    lines = [line for line in comments if _key(line) not in ("global.columns", PARSER_COMMENT, ERROR_COMMENT, *added)]
-    lines += (f"# {key} = {' '.join(value.split())}" for key, value in (added | {PARSER_COMMENT: parser}).items())
+    own = sentence.comments
+    added = {**defaults, "text": sentence.text, PARSER_COMMENT: parser}
+    lines = []
+    if own:
+        added = {key: value for key, value in added.items() if key in _REPLACED or not own.get(key)}
+        comments = takewhile(lambda line: _key(line) in own, sentence.conllu.split("\n"))
+        lines = [line for line in comments if _key(line) not in ("global.columns", *_REPLACED, *added)]
+    lines += [f"# {key} = {' '.join(value.split())}" for key, value in added.items()]
     rows = [
         f"{number}\t{form}\t{lemma}\t{upos}\t{xpos}\t{feats}\t{'_' if head is None else head}\t{relation}\t_\t{misc}"
         for number, (form, lemma, upos, xpos, feats, head, relation, misc, _) in enumerate(sentence.words, 1)

@@ -41,12 +41,12 @@ class Block:
 
 def paragraphs_of(block: Block) -> Iterator[Block]:
     """The paragraphs of a block. In plain text, a single line break may end a heading or a paragraph."""
-    from nfc_cli.core.text.line_breaks import unwrapped_spans  # slow to import
+    text, line, starts = block.text, block.line, [0]
+    if block.kind == "text" and len(text.strip().splitlines()) > 1:
+        from nfc_cli.core.text.line_breaks import unwrapped_spans  # slow to import
 
-    text = block.text
-    spans = unwrapped_spans(visible(text)) if block.kind == "text" else ()
-    place, line = source_places(text), block.line
-    for start, end in pairwise([0, *(place(start) for start, _ in spans[1:]), len(text)]):
+        starts += map(source_places(text), (start for start, _ in unwrapped_spans(visible(text))[1:]))
+    for start, end in pairwise([*starts, len(text)]):
         offset = None if block.offset is None else block.offset + start
         is_first = block.starts_document and not start
         yield replace(block, text=text[start:end], kind="paragraph", line=line, offset=offset, starts_document=is_first)

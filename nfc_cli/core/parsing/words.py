@@ -21,7 +21,7 @@ def leaves_of(text: str, words: Segmented) -> Segmented:
     for (start, end), sharing in groupby(range(len(words)), key=words.bounds.__getitem__):
         first, *others = sharing
         leaves.forms.append(text[start:end] if others else words.forms[first])
-        leaves.bounds.append((start, end))
+        leaves.spans.append((start, end))
     return leaves
 
 

@@ -15,7 +15,7 @@ _SOURCES = """
     Nev Okla Pa Proc Pub Rev Sup Tenn Tex Treas Va Vet Vt Wash Wis Wyo H.R N.C N.J N.Y S.C U.S H S
 """
 _CITATION = re.compile(
-    rf"""
+    rf"""(?=[\d(A-Zacptev]) (?:  # few characters can start one
     # A volume, a reporter or journal, and a page: 12 Vet. App. 369
     (?<![\w.,]) \d{{1,4}}+ \s++ (?!(?:March|April|May|June|July|August)\.) (?>{_PART}){{1,6}}+ (?:{_SERIES}\s*+)?
       (?: [§¶] | at\s\d | \(\d{{4}}\) | (?!1\.)\d{{1,6}}+ (?=[,;.:]\s|[,.)]?$|\)|\s[(\[]|[-–]\d|\sn\.) )
@@ -30,7 +30,7 @@ _CITATION = re.compile(
     | \b (?:App|Arg|Doc|Tit)\.\s++\d{{1,4}}+ (?=[-–,;.)])
     # The second party of a case: v. Nat. Res. Def. Council, 467
     | \b v\.\s++ (?>{_PART} | (?:of|the|and|for)\s++){{1,10}}+ (?:{_NAME})? ,\s++(?:\d|No\.|Inc\.)
-    """,
+    )""",
     re.VERBOSE,
 )
 _SIGN_OF_CITATION = re.compile(r"\.\s++[A-Z\d§¶(a]")

@@ -87,7 +87,7 @@ _PUNCTUATION = r"""
 """
 
 # The other rules say the same of these, but it takes long to try them all.
-_COMMONEST = rf"^(?!{_FIRST_OF_TWO}) [A-Za-z]++(?=,?$) | ,"
+_COMMONEST = rf"""(?<![^"(]) (?=[A-Za-z]++[,;:?!")]*+$) (?!{_FIRST_OF_TWO}) [A-Za-z]++ | ,"""
 
 _TOKEN = token_pattern(
     rf"""{_COMMONEST} | {ONLINE} | {_ABBREVIATION} | {INITIALS}

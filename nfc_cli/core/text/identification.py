@@ -7,7 +7,7 @@ as expected, or that it holds too little to tell.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 from typing import Any
 
@@ -60,7 +60,7 @@ _LOOKALIKES = ({"bs", "hr", "sr"}, {"id", "ms"}, {"da", "no"}, {"cs", "sk"})
 # Croatian and Bosnian have `ije` or `je` inside words where Serbian has `e`: vrijeme, mjesto; vreme, mesto.
 _IJEKAVIAN = re.compile(r"[bcdlmprstv]ije(?!\b|m\b|vi)|(?<!\bo)(?<!\bu)(?<!\bsu)[bcdmprstv]je(?!kt|kat|din)")
 
-_NO_LANGUAGE = re.compile(r"\S*(?:[@#_=\\<>{}|$]|://|\w\.\w{2}|\w\(|[a-z][A-Z]|[a-z]\d|\d[a-z]{3})\S*", re.ASCII)
+_NO_LANGUAGE = re.compile(r"[@#_=\\<>{}|$]|://|\w\.\w{2}|\w\(|[a-z][A-Z]|[a-z]\d|\d[a-z]{3}", re.ASCII)
 _PUNCTUATION = "".join(map(chr, [*range(33, 65), *range(91, 97), *range(123, 192), *range(0x2010, 0x2030)]))
 _NOT_LATIN = re.compile(r"[^\0-\u036f\u1e00-\u1eff]")  # the second range has the vowels of Vietnamese
 _CODE = re.compile(r"[{};]\s*$|^\s*(?:[}$>]|def |import |from \S+ import |#include)| [-+*/:=!]?= ")
@@ -122,9 +122,10 @@ def _words(line: str) -> list[str]:
     return [chunk for chunk in chunks if _is_word(chunk)]
 
 
+@lru_cache(maxsize=10_000)
 def _is_word(chunk: str) -> bool:
     if chunk.isascii():
-        return chunk[:1].isalpha() and (len(chunk) < 30 and not _NO_LANGUAGE.fullmatch(chunk))
+        return chunk[:1].isalpha() and (len(chunk) < 30 and not _NO_LANGUAGE.search(chunk))
     return 2 * sum(map(str.isalpha, chunk)) >= max(1, len(chunk) - sum(map(str.isdigit, chunk))) and "://" not in chunk
 
 

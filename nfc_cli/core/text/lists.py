@@ -10,15 +10,16 @@ from nfc_cli.core.text.shapes import EMOJI
 _BULLETS = "•◦‣⁃∙·▪▫■□●○◆◇►▸▶➢➤✓✔☐☑\uf0b7\uf0a7"  # the last two are Word's, in text copied from it
 _LABEL = r"(?:\d{1,3}\.){0,4}\d{1,3} | [^\W\d_] | [ivx]{2,5} | [IVX]{2,5}"
 _MARKER = re.compile(
-    rf"""^[ \t]*+ (?P<marker>
+    rf"""[ \t]*+ (?P<marker>
         (?P<bullet>[{_BULLETS}]) [ \t]*+
         | (?P<sign>[-*+–—→] | o(?=\t|[ ]{{2}}) | \[[ xX]\] | (?>{EMOJI})++) [ \t]++
         | (?P<opening>[(\[\#]|Step[ ])? (?P<label>{_LABEL})
           (?P<closing>\.\)|[.)\]:]|[ ][-–]|(?<=\.\d)|(?<=\#\d)) (?:[ \t]++|(?<=\d[.)])(?=[A-Z][a-z]))
     ) (?=\S)""",
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
-_INLINE_NUMBER = re.compile(r"(?<!\S)(?P<number>\d\d?)[.)][ \t]++(?=[A-Z])")
+_NEWLINE = re.compile("\n")
+_INLINE_NUMBER = re.compile(r"(?P<number>\d(?<!\S\d)\d?)[.)][ \t]++(?=[A-Z])")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = [tens + units for tens in ("", "x", "xx") for units in _ROMAN_UNITS]
 
@@ -34,7 +35,9 @@ def line_markers(text: str) -> list[re.Match[str]]:
 
     Wrapping can put a dash or a number there too, so a marker needs a colon before it or another item near it.
     """
-    markers = list(_MARKER.finditer(text))
+    starts = (0, *(newline.end() for newline in _NEWLINE.finditer(text)))
+    if not (markers := [marker for start in starts if (marker := _MARKER.match(text, start))]):
+        return []
     sure = {marker for marker in markers if marker["bullet"] or _text_before(marker)[-1:] in ("", ":")}
     styles = defaultdict(list)
     for marker in markers:

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib import import_module
+from itertools import chain
 
 from nfc_cli.core.text.shapes import JOINER, MARK, LanguageRules
 
@@ -16,7 +17,7 @@ Cut = tuple[list[str], list[tuple[int, int]]]  # the tokens' forms, and the star
 _INNER_STOP = re.compile(r"\.(?=\s++(\S))")
 _PLAIN = {"’": "'", "‘": "`", "ʼ": "'", "´": "'", "“": '"', "”": '"', "‐": "-", "‑": "-", JOINER: JOINER}
 _EMOJI_FROM_TEXT = re.compile("[0-9#*](?=\ufe0f?\u20e3)|\u2139")  # keycaps, and the one emoji that is a letter
-_LONGEST_REMEMBERED = 40
+_LONGEST_REMEMBERED, _MOST_REMEMBERED = 40, 80_000
 
 
 @cache
@@ -27,11 +28,7 @@ def language_rules(scheme: str) -> LanguageRules:
 
 def scan(text: str, scheme: str) -> Cut:
     """The tokens of one sentence."""
-    forms = [
-        form
-        for chunk in _chunks(text)
-        for form in (_remembered_forms if len(chunk) <= _LONGEST_REMEMBERED else _forms)(chunk, scheme)
-    ]
+    forms = list(chain.from_iterable(map(_tokens_by_chunk(scheme).__getitem__, _chunks(text))))
     end = 0
     bounds = [(start := text.index(form, end), end := start + len(form)) for form in forms]
     for stop in language_rules(scheme).abbreviation_stops(text):
@@ -50,8 +47,7 @@ def scan(text: str, scheme: str) -> Cut:
 
 def last_token(chunk: str, scheme: str, following: str | None = None) -> str:
     """The last token in a stretch of text without spaces. `following` is the character after the space."""
-    forms = _remembered_forms if len(chunk) <= _LONGEST_REMEMBERED else _forms
-    return forms(_with_cue(chunk, following) if following else chunk, scheme)[-1]
+    return _tokens_by_chunk(scheme)[_with_cue(chunk, following) if following else chunk][-1]
 
 
 def is_small(letter: str) -> bool:
@@ -74,17 +70,27 @@ def _with_cue(chunk: str, following: str) -> str:
     return f"{chunk} {cue}"
 
 
-def _forms(chunk: str, scheme: str) -> tuple[str, ...]:
-    token = language_rules(scheme).token
-    if chunk.isascii():
-        forms = token.findall(chunk)
-    else:
-        plain = "".join(map(_stand_in, _EMOJI_FROM_TEXT.sub("☺", chunk)))
-        forms = [chunk[found.start() : found.end()] for found in token.finditer(plain)]
-    return tuple(forms[:-1] if " " in chunk else forms)
+class _TokensByChunk(dict[str, tuple[str, ...]]):
+    """The tokens of any chunk. It remembers short ones, and is much quicker to read than an `lru_cache`."""
+
+    def __init__(self, scheme: str) -> None:
+        self._token = language_rules(scheme).token
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if chunk.isascii():
+            found = self._token.findall(chunk)
+        else:
+            plain = "".join(map(_stand_in, _EMOJI_FROM_TEXT.sub("☺", chunk)))
+            found = [chunk[token.start() : token.end()] for token in self._token.finditer(plain)]
+        forms = tuple(found[:-1] if " " in chunk else found)  # a cue is no token
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(chunk) <= _LONGEST_REMEMBERED:
+            self[chunk] = forms
+        return forms
 
 
-_remembered_forms = lru_cache(maxsize=50_000)(_forms)
+_tokens_by_chunk = cache(_TokensByChunk)
 
 
 @lru_cache(maxsize=4096)

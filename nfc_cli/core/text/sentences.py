@@ -7,11 +7,12 @@ from itertools import pairwise
 from nfc_cli.core.text import german
 from nfc_cli.core.text.lists import list_items
 from nfc_cli.core.text.scanning import CLOSERS, LANGUAGES, is_small, language_rules, last_token
-from nfc_cli.core.text.shapes import EMOJI, SURE_STOPS, first_word, word_set
+from nfc_cli.core.text.shapes import EMOJI, PICTOGRAPHS, SURE_STOPS, first_word, word_set
 
-_GREEK_QUESTION_MARK = r"(?<=[ά-ώΑ-Ω]);"
 _SMILEY = rf"(?:[:;=]-?[)(DP]++(?!\w)|(?>{EMOJI})++)"
-_STOP = re.compile(rf"[.!?…{SURE_STOPS}]++|{_GREEK_QUESTION_MARK}")
+_STOPS = f".!?…{SURE_STOPS}"
+# A Greek question mark is a semicolon. `re` searches much faster for a pattern that starts with a set of characters.
+_STOP = re.compile(rf"[{_STOPS};](?:(?<!;)[{_STOPS}]*+|(?<=[ά-ώΑ-Ω];))")
 # Stops, with the quotes, footnote marks and smileys that still belong to their sentence.
 _ENDING = re.compile(
     rf"""(?P<stop>{_STOP.pattern})
@@ -26,6 +27,7 @@ _ENDING = re.compile(
     re.VERBOSE,
 )
 _SMILEY_AS_STOP = re.compile(rf"(?<=\w)[ \t]?(?>{_SMILEY}\s++){{1,9}}+(?=(?P<next>\w{{2,20}}))")
+_SIGN_OF_SMILEY = re.compile(f"[:;={PICTOGRAPHS}]")
 _NO_START = re.compile(r"[,;:!?)&]|»\s|\.(?![\w/]|\./)|(?:Co|Corp|Inc|Ltd)\.")
 _NEXT_LETTER = re.compile(r"""["'“‘«„(\[*_¿¡–—-]{0,3}\s?(.)""", re.DOTALL)
 _LIST_NUMBER = re.compile(r"\W{0,3}(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{2,4}|[ivx]{2,4}|(?i:p?ps))\.|[\s.…]+")
@@ -52,7 +54,8 @@ def split_sentences(text: str, language: str | None) -> list[tuple[int, int]]:
     scheme = _scheme(language)
     openers = language_rules(scheme).openers
     items = list_items(text)
-    after_smileys = [smiley.end() for smiley in _SMILEY_AS_STOP.finditer(text) if smiley["next"] in openers]
+    smileys = _SMILEY_AS_STOP.finditer(text) if _SIGN_OF_SMILEY.search(text) else ()
+    after_smileys = [smiley.end() for smiley in smileys if smiley["next"] in openers]
     return _trimmed(text, [*items, *after_smileys, *(ending.end() for ending in _endings(text, scheme, items))])
 
 

@@ -9,6 +9,8 @@ Whatever may fail after reading ahead has a bounded length, which keeps tokenisi
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 MARK = "\u0301"  # stands for every character that clings to the one before
 JOINER = "\u200d"
@@ -16,7 +18,8 @@ JOINER = "\u200d"
 ALNUM = rf"(?:[^\W_]|[{MARK}{JOINER}])"
 LETTER = r"[^\W\d_]"
 END = rf"(?!{ALNUM})"
-EMOJI = r"[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d\U000e0020-\U000e007f]*+"  # or a part of one
+PICTOGRAPHS = r"\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
+EMOJI = rf"[{PICTOGRAPHS}][\ufe0f\u200d\U000e0020-\U000e007f]*+"  # or a part of one
 # Arabic, Urdu, Indic, Armenian, Ethiopic, Burmese, Khmer, Greek and Chinese. Unlike `.`, they have no other use.
 SURE_STOPS = "؟۔।॥։።፧။។\u037e‼⁇⁈⁉。！？｡"
 BRACKET_ESCAPE = "-[LR][RSC]B-"  # as the Penn Treebank and Stanford's tokeniser write brackets
@@ -27,7 +30,10 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def any_of(words: str) -> str:
-    return "(?:" + "|".join(map(re.escape, words.split())) + ")"
+    """A pattern for any of the words. They are grouped by first letter, since `re` tries alternatives one by one."""
+    groups = groupby(sorted(words.split(), key=itemgetter(0)), itemgetter(0))
+    branches = (f"{re.escape(first)}(?:{'|'.join(re.escape(word[1:]) for word in own)})" for first, own in groups)
+    return f"(?:{'|'.join(branches)})"
 
 
 _URL = r"""(?i:[a-z][a-z\d+]{1,19}+://|www\.|mailto:|doi:(?=10))
@@ -61,7 +67,8 @@ _SIGN_OF_PATH = rf"""
 _PATH = rf"""(?<![^(\[{{"'`«:,=])
     (?: (?:[A-Za-z]:|\$\{{\w{{1,64}}+\}}) (?=[/\\]) | (?=[\w*~%$-]{{0,64}}+[./\\]) (?={_SIGN_OF_PATH}) )
     (?> \.{{0,3}}+[/\\] | \.?[\w{MARK}*~%$@+=-] )++"""
-ONLINE = rf"{_URL} | {_EMAIL} | {_DOMAIN} | {_PATH} | {_HANDLE} | {_EMOTICON}"
+_ORDINARY_WORD = r"""[^\W_]{0,20}+ [.,!?"')]{0,3}+ (?!\S)"""  # ruling it out is quicker than trying every shape on it
+ONLINE = rf"(?!{_ORDINARY_WORD}) (?:{_URL} | {_EMAIL} | {_DOMAIN} | {_PATH} | {_HANDLE} | {_EMOTICON})"
 
 INITIALS = rf"(?>{LETTER}\.){{2,8}}+(?:(?!{LETTER})|(?=[A-Z][a-z])) | {LETTER}(?>\.{LETTER}){{1,7}}+\b"
 _CONSONANT = "[b-df-hj-np-tv-xz]"
@@ -95,7 +102,8 @@ class LanguageRules:
 
 def token_pattern(alternatives: str) -> re.Pattern[str]:
     """The first alternative that matches wins, and any other character is a token with whatever clings to it."""
-    return re.compile(rf"(?:{BRACKET_ESCAPE} | {alternatives} | {_SYMBOL}){MARK}*+", re.VERBOSE)
+    last = r"\S(?!\S)"  # no rule need be tried on it
+    return re.compile(rf"{last} | (?:{BRACKET_ESCAPE} | {alternatives} | {_SYMBOL}){MARK}*+", re.VERBOSE)
 
 
 def first_word(text: str) -> str:
