@@ -161,6 +161,17 @@ def test_the_model_to_start_from_is_opened_once(trained, data, tmp_path, monkeyp
     assert opened.count(trained) == 1
 
 
+def test_a_run_with_enough_words_fits_a_shortlist_that_a_later_run_does_not_inherit(trained, data, tmp_path):
+    trees, settings = data / "train.trees", {"max_steps": 1, "observer": Observer()}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("nfc_cli.core.training.constituents.shortlist.FEWEST_TRAIN_WORDS", 1)
+        patch.setattr("nfc_cli.core.training.constituents.shortlist.FEWEST_DEV_WORDS", 1)
+        train(trees, data / "dev.trees", tmp_path / "first", init=trained, **settings)
+    train(trees, data / "dev.trees", tmp_path / "second", init=tmp_path / "first", **settings)
+    assert "shortlist" in open_model(tmp_path / "first").files
+    assert "shortlist" not in open_model(tmp_path / "second").files
+
+
 def test_a_teacher_labels_text_and_adds_its_loss(nfc, trained, arguments, sample_data, tmp_path):
     teaching = ["--teacher", trained, "--unlabelled", sample_data / "sents.txt"]
     nfc(*arguments, *teaching, "--epochs", 2, "-o", tmp_path)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from nfc_cli.core.chart.chart import Chart, Derivation, best_derivations
 from nfc_cli.core.chart.cky import Scores, by_end_view
+from nfc_cli.core.chart.constraints import FORBIDDEN
 
 Table = NDArray[np.float64]
 
@@ -23,7 +24,7 @@ def derivations_and_marginals(charts: Sequence[Chart], temperatures: Sequence[fl
     weights: list[list[Table]] = [[] for _ in charts]
 
     def weighed(chart: Chart, own: list[Table]) -> Iterator[Scores]:
-        for rows in chart.chunks():
+        for rows in chart.candidate_chunks():
             own.append(_empty_and_labelled(rows, scales))
             yield rows
 
@@ -34,7 +35,7 @@ def derivations_and_marginals(charts: Sequence[Chart], temperatures: Sequence[fl
 
 def label_shares(chart: Chart, spans: Sequence[int], temperatures: Sequence[float]) -> Table:
     """The probability of each label but the empty one, given that a span has one: temperature x span x label."""
-    rows = chart.rows(spans)[:, 1:]
+    rows = chart.candidate_rows(spans)
     shares = np.exp((rows - rows.max(axis=1, keepdims=True)) / np.array(temperatures)[:, None, None])
     return shares / shares.sum(axis=2, keepdims=True)
 
@@ -52,12 +53,13 @@ def _empty_and_labelled(rows: Scores, scales: Scores) -> Table:
 
 def _labelled_probabilities(charts: Sequence[Chart], weights: Sequence[Table]) -> list[Table]:
     """Inside and outside passes over tables of width x start x chart x temperature. No chart reads its padding."""
-    lengths, counts = [chart.length for chart in charts], [len(chart.starts) for chart in charts]
-    starts, ends = np.concatenate([(chart.starts, chart.ends) for chart in charts], axis=1)
+    lengths, counts = [chart.length for chart in charts], [len(chart.candidates) for chart in charts]
+    starts, ends = np.concatenate([(one.starts[one.candidates], one.ends[one.candidates]) for one in charts], axis=1)
     length, cells = max(lengths), (ends - starts, starts, np.repeat(np.arange(len(charts)), counts))
     empty, labelled = np.concatenate(weights, axis=1)
     either = np.logaddexp(empty, labelled)
     as_left, as_right, inside, left_use, right_use = np.zeros((5, length + 1, length + 1, len(charts), empty.shape[1]))
+    as_left[1:] = FORBIDDEN
     as_left[cells], as_right[cells] = labelled, either
     as_left[1] = as_right[1]
     right_by_end, right_use_by_end = by_end_view(as_right), by_end_view(right_use)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from nfc_cli.core.chart.chart import Shortlist
 from nfc_cli.core.chart.cky import Indices, Scores
 from nfc_cli.core.model.config import ModelConfig
 
@@ -27,6 +28,7 @@ class Encoded:
     label_scores: Callable[[Indices, Indices], Scores]
     function_scores: Callable[[Indices, Indices, Indices], Scores] | None = None
     vectors: WordVectors | None = None  # if they were asked for
+    shortlist: Shortlist | None = None
 
 
 class SpanScorer(Protocol):

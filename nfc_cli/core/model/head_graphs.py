@@ -43,6 +43,18 @@ def span_graph(graph: GraphBuilder, config: ModelConfig) -> onnx.ModelProto:
     return graph.finish(inputs, {"label_scores": ("spans", len(config.labels) - 1)}, [scores])
 
 
+def shortlist_graph(graph: GraphBuilder, config: ModelConfig) -> onnx.ModelProto:
+    """A cheap score for each pair of fenceposts, which is positive if the span between them may be a phrase."""
+    keys = []
+    for side in ("as_start", "as_end"):
+        key = graph.linear(graph.linear(side, f"{side}.0"), f"{side}.2")  # no ReLU: see head_output
+        # Sums of whole numbers are exact in any order, so a score does not depend on the size of its batch.
+        keys.append(graph.op("Round", key))
+    scores = graph.op("Gemm", *keys, graph.weight("bias"), transB=1)
+    projected = ("posts", config.architecture.head_size)
+    return graph.finish({"as_start": projected, "as_end": projected}, {"phrase_scores": ("posts", "posts")}, [scores])
+
+
 def function_graph(graph: GraphBuilder, config: ModelConfig) -> onnx.ModelProto:
     as_start, as_end = graph.split(graph.linear("fenceposts", "functions.project"), 2)
     spans = graph.op("Add", graph.op("Gather", as_start, "starts"), graph.op("Gather", as_end, "ends"))

@@ -1,15 +1,17 @@
 """The CPU back end: the int8 graphs in ONNX Runtime."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from nfc_cli.core.chart.cky import Indices, Scores
+from nfc_cli.core.chart.chart import Shortlist
+from nfc_cli.core.chart.cky import Indices, Scores, span_bounds
 from nfc_cli.core.errors import ModelError
 from nfc_cli.core.files import PathName
 from nfc_cli.core.model.backend import Encoded, WordVectors
@@ -17,8 +19,10 @@ from nfc_cli.core.model.cached_encoder import CachedEncoder
 from nfc_cli.core.model.config import SubwordSettings
 from nfc_cli.core.model.folder import CONFIG, HEAD_PARTS, Model
 from nfc_cli.core.model.frozen import TOKENIZER, encoder_entry, ready_encoder
-from nfc_cli.core.model.runtime import Arrays, Graph, encode_sentences, start_loading
+from nfc_cli.core.model.runtime import Arrays, Graph, encode_batches, encode_sentences, start_loading
 from nfc_cli.core.model.subwords import Subwords, SubwordSplitter
+
+_MOST_SHORTLISTED = 8  # spans a word. A sentence with more has no shortlist, which would take much memory
 
 
 @dataclass
@@ -69,6 +73,7 @@ class OnnxBackend:
             loading = begun or _start_own_encoder(model)
             self._split = SubwordSplitter(model.read("tokenizer").decode(), config.subwords)
         self._heads = {part: Graph(model.checked_file(part)) for part in HEAD_PARTS if part in model.files}
+        self._shortlister = Graph(model.checked_file("shortlist")) if "shortlist" in model.files else None
         self._has_context = bool(config.architecture.frozen or config.architecture.attention_layers)
         # An encoder's graph may hold the constituent head too. Attention there would take a batch for one sentence.
         self._is_alone = "constituents" not in self._heads and config.architecture.attention_layers > 0
@@ -85,38 +90,71 @@ class OnnxBackend:
     def encode(
         self, sentences: Sequence[Sequence[str]], keep_vectors: bool = False, functions: bool = True
     ) -> list[Encoded]:
-        subwords, head = list(map(self._split, sentences)), self._heads.get("constituents")
-
+        subwords, encoded = list(map(self._split, sentences)), {}
         unwanted = {"words": not keep_vectors, "fenceposts": not functions}
+        for places, rows in self._with_head(subwords):
+            rows = {name: values for name, values in rows.items() if not unwanted.get(name)}
+            tags = list(map(self.config.tags.__getitem__, rows["tag_scores"].argmax(axis=1).tolist()))
+            for (index, own), shortlist in zip(places.items(), self._shortlists(rows, places.values()), strict=True):
+                encoded[index] = self._encoded(subwords[index], rows, own, tags, shortlist)
+        return [encoded[index] for index in range(len(subwords))]
 
-        def with_head(rows: Arrays) -> Arrays:
-            rows = rows | head(**rows) if head else rows
-            return {name: values for name, values in rows.items() if not unwanted.get(name)}
-
-        if self._has_context and head:
-            singly = encode_sentences(self._encoder, subwords)
-            found = {index: with_head(rows | {"shapes": subwords[index].word_shapes()}) for index, rows in singly}
-        else:  # a head that reads each word alone can take a whole batch
-            found = dict(encode_sentences(self._encoder, subwords, self._is_alone, with_head))
-        return [self._encoded(sentence, found[index]) for index, sentence in enumerate(subwords)]
+    def span_terms(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[Scores, Scores]]:
+        """For each sentence, in any order, what each fencepost adds to a span that starts there, or ends there."""
+        for places, rows in self._with_head(list(map(self._split, sentences))):
+            for own in places.values():
+                yield rows["as_start"][own.start : own.stop - 1], rows["as_end"][own.start : own.stop - 1]
 
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, WordVectors]]:
         subwords = list(map(self._split, sentences))
         for index, rows in encode_sentences(self._encoder, subwords, self._is_alone):
             yield index, WordVectors(rows["words"], subwords[index].word_shapes())
 
-    def _encoded(self, sentence: Subwords, rows: Arrays) -> Encoded:
-        tags = rows["tag_scores"][: len(sentence.first) - 2].argmax(axis=1).tolist()
+    def _with_head(self, subwords: Sequence[Subwords]) -> Iterator[tuple[dict[int, slice], Arrays]]:
+        """As `encode_batches`, with the head's rows too. Only a head that reads each word alone takes a whole batch."""
+        head = self._heads.get("constituents")
+        if self._has_context and head:
+            for index, rows in encode_sentences(self._encoder, subwords):
+                yield {index: slice(0, len(rows["words"]))}, rows | head(**rows, shapes=subwords[index].word_shapes())
+        else:
+            for places, rows in encode_batches(self._encoder, subwords, self._is_alone):
+                yield places, rows | head(**rows) if head else rows
+
+    def _encoded(
+        self, sentence: Subwords, rows: Arrays, own: slice, tags: list[str], shortlist: Shortlist | None
+    ) -> Encoded:
+        """One sentence's share of a batch's rows and tags."""
+        has_functions = self.config.functions and "fenceposts" in rows
         return Encoded(
-            tuple(map(self.config.tags.__getitem__, tags)),
-            partial(self._label_scores, rows["as_start"], rows["as_end"]),
-            partial(self._function_scores, rows["fenceposts"])
-            if self.config.functions and "fenceposts" in rows
-            else None,
-            WordVectors(rows["words"], sentence.word_shapes()) if "words" in rows else None,
+            tuple(tags[own.start : own.stop - 2]),
+            partial(self.label_scores, rows["as_start"][own], rows["as_end"][own]),
+            partial(self._function_scores, rows["fenceposts"][own]) if has_functions else None,
+            WordVectors(rows["words"][own], sentence.word_shapes()) if "words" in rows else None,
+            shortlist,
         )
 
-    def _label_scores(self, as_start: Scores, as_end: Scores, starts: Indices, ends: Indices) -> Scores:
+    def _shortlists(self, rows: Arrays, places: Collection[slice]) -> Sequence[Shortlist | None]:
+        """For each sentence of a batch, the spans that the cheap score keeps, with the scores of their labels."""
+        if self._shortlister is None:
+            return [None] * len(places)
+        lengths = np.array([own.stop - own.start - 2 for own in places])
+        counts = lengths * (lengths + 1) // 2
+        stops = counts.cumsum()
+        firsts, offsets = stops - counts, np.repeat([own.start for own in places], counts)
+        starts, ends = (
+            np.concatenate(side) + offsets for side in zip(*map(span_bounds, lengths.tolist()), strict=True)
+        )
+        is_kept = self._shortlister(**rows)["phrase_scores"][starts, ends] > 0
+        is_kept[stops - 1] = True  # a whole sentence may need a label, however poor
+        is_short = np.add.reduceat(is_kept, firsts, dtype=int) <= _MOST_SHORTLISTED * lengths
+        [kept] = (is_kept & is_short.repeat(counts)).nonzero()
+        label_scores = self.label_scores(rows["as_start"], rows["as_end"], starts[kept], ends[kept])
+        spans, cuts = kept - firsts.repeat(counts)[kept], pairwise([0, *kept.searchsorted(stops).tolist()])
+        return [
+            Shortlist(spans[start:stop], label_scores[start:stop]) if start < stop else None for start, stop in cuts
+        ]
+
+    def label_scores(self, as_start: Scores, as_end: Scores, starts: Indices, ends: Indices) -> Scores:
         scores = np.empty((len(starts), len(self.config.labels)), np.float32)
         outputs = self._heads["spans"](as_start=as_start, as_end=as_end, starts=starts, ends=ends)
         scores[:, 0], scores[:, 1:] = 0, outputs["label_scores"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, starmap
 from math import ceil
 from operator import itemgetter
 from pathlib import Path
@@ -64,11 +64,20 @@ def start_loading(load: Callable[[], Graph]) -> Future[Graph]:
 
 
 def encode_sentences(
-    encoder: Graph, sentences: Sequence[Subwords], alone: bool = False, then: Callable[[Arrays], Arrays] = dict
+    encoder: Graph, sentences: Sequence[Subwords], alone: bool = False
 ) -> Iterator[tuple[int, Arrays]]:
-    """Each sentence's index, with the encoder's rows for its start, its words and its stop.
+    """Each sentence's index, with the encoder's rows for its start, its words and its stop."""
+    for places, outputs in encode_batches(encoder, sentences, alone):
+        for index, own in places.items():
+            yield index, {name: rows[own] for name, rows in outputs.items()}
 
-    Nothing is padded, so each gets exactly the rows that it would alone. `then` works on those of a whole batch.
+
+def encode_batches(
+    encoder: Graph, sentences: Sequence[Subwords], alone: bool = False
+) -> Iterator[tuple[dict[int, slice], Arrays]]:
+    """The encoder's rows for each batch, after the place among them of each of its sentences, by index.
+
+    Nothing is padded, so each sentence gets exactly the rows that it would alone.
     """
     for indices in _batches(sentences, alone, encoder.takes_any_lengths):
         batch = [sentences[index] for index in indices]
@@ -82,9 +91,7 @@ def encode_sentences(
             last=np.concatenate([sentence.last for sentence in batch]) + offsets,
             **(_layout(batch) if encoder.takes_any_lengths else {}),
         )
-        outputs = then(outputs)
-        for index, (start, end) in zip(indices, pairwise(accumulate(sizes, initial=0)), strict=True):
-            yield index, {name: rows[start:end] for name, rows in outputs.items()}
+        yield dict(zip(indices, starmap(slice, pairwise(accumulate(sizes, initial=0))), strict=True)), outputs
 
 
 def _batches(sentences: Sequence[Subwords], alone: bool, any_lengths: bool) -> Iterator[list[int]]:

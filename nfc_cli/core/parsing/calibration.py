@@ -69,7 +69,10 @@ def _log_odds(decoded: Decoded, temperatures: Sequence[float]) -> Table:
     if not decoded.best:
         return np.empty((len(temperatures), 0))
     spans, holders = [span for span, _ in decoded.best], _holders(tuple(decoded.labels))
-    marginals = label_shares(decoded.chart, spans, temperatures) * decoded.marginals[spans].T[:, :, None]
+    marginals = (
+        label_shares(decoded.chart, spans, temperatures)
+        * decoded.marginals[decoded.chart.candidates.searchsorted(spans)].T[:, :, None]
+    )
     rows = [row for row, (_, label) in enumerate(decoded.best) for _ in range(len(holders[label]))]
     present = (marginals[:, rows] * np.concatenate([holders[label] for _, label in decoded.best])).sum(axis=2)
     present = present.clip(_SMALLEST, 1 - _SMALLEST)

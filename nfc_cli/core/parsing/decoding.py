@@ -73,7 +73,8 @@ def decode(
         )
         for group in _groups(lengths):
             charts = [
-                Chart(lengths[index], encoded[index].label_scores, config.empty_root, fixed[index]) for index in group
+                Chart(lengths[at], encoded[at].label_scores, config.empty_root, fixed[at], encoded[at].shortlist)
+                for at in group
             ]
             found = (
                 derivations_and_marginals(charts, temperatures)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nfc_cli.core.chart import chart as chart_module
-from nfc_cli.core.chart.chart import Chart, best_derivations
+from nfc_cli.core.chart.chart import Chart, Shortlist, best_derivations
 from nfc_cli.core.chart.cky import best_bracketings, best_labels, span_bounds, span_index
 from nfc_cli.core.chart.constraints import Constraints
 from nfc_cli.core.chart.k_best import k_best
@@ -100,6 +100,41 @@ def test_marginals_count_each_tree_once(case):
     assert [best] == best_derivations([chart])
     shares = label_shares(chart, range(len(chart.starts)), temperatures)
     assert is_labelled.T[:, :, None] * shares == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("empty_root", [True, False])
+@pytest.mark.parametrize("seed", range(6))
+def test_only_shortlisted_spans_can_win_or_have_a_share(seed, empty_root):
+    scores, bounds = random_scores(4, seed), span_bounds(4)
+    listed = np.flatnonzero([*(np.random.default_rng(seed).random(9) < 0.6), True])
+    shortlist = Shortlist(listed, scores[bounds][listed])
+    chart = Chart(4, lambda starts, ends: scores[starts, ends], empty_root, shortlist=shortlist)
+    trees = {
+        tree: score
+        for tree, score in all_trees(scores, empty_root, ()).items()
+        if all(span in listed for span, _ in tree)
+    }
+    [(best, is_labelled)] = derivations_and_marginals([chart], [1.0])
+    assert frozenset(best) == max(trees, key=trees.get)
+    weights = np.exp(list(trees.values()))
+    expected = [sum(weights[[span in dict(tree) for tree in trees]]) / sum(weights) for span in listed]
+    assert is_labelled[:, 0] == pytest.approx(expected, abs=1e-5)
+    assert list(k_best(chart, 1)) == [(pytest.approx(max(trees.values()), abs=1e-5), best)]
+
+
+def test_a_required_span_need_not_be_shortlisted():
+    scores = random_scores(4, seed=0)
+    shortlist, constraints = Shortlist(np.array([9]), scores[:1, 4]), Constraints(4, [(1, 3, [2])])
+    chart = Chart(4, lambda starts, ends: scores[starts, ends], True, constraints, shortlist)
+    assert (span_index(4, 1, 3), 2) in best_derivations([chart])[0]
+
+
+@pytest.mark.parametrize("shift", [-1, -2, -3, -4])
+def test_spans_that_do_not_cross_give_the_tree_that_cky_would(shift):
+    tables = [random_scores(12, seed) + np.float32([0, shift, shift]) for seed in range(30)]
+    for table, derivation in zip(tables, best_derivations(list(map(chart_of, tables))), strict=True):
+        labels, best = best_labels(table[span_bounds(12)])
+        assert [(span, labels[span]) for span in best_bracketings([12], [best])[0] if labels[span]] == derivation
 
 
 def test_a_tree_does_not_depend_on_the_other_charts_in_its_batch():

@@ -11,7 +11,7 @@ from nfc_cli.core.model.compaction import compact_model, network_weights
 from nfc_cli.core.model.export import encoder_parts
 from nfc_cli.core.model.graph_builder import graph_ranges
 from nfc_cli.core.model.loading import load_backend
-from nfc_cli.core.model.runtime import Graph, encode_sentences
+from nfc_cli.core.model.runtime import Graph, encode_batches, encode_sentences
 from nfc_cli.core.network.encoders import load_shape
 from nfc_cli.core.network.storage import load_network
 from nfc_cli.core.network.torch_backend import TorchBackend, available_devices
@@ -65,9 +65,9 @@ def test_batch_mates_change_no_bit_of_a_sentence_in_int8(tmp_path, kind, layers)
 
 def test_unequal_sentences_share_a_run_of_a_bert(tmp_path):
     student, model = exported(tmp_path, "bert")
-    encoder, runs = Graph(model.file("encoder"), tables=model.read("embeddings")), []
+    encoder = Graph(model.file("encoder"), tables=model.read("embeddings"))
     sentences = [student.split(LONG[:length]) for length in (5, 1, 9, 5, 3)]
-    list(encode_sentences(encoder, sentences, then=lambda rows: runs.append(len(rows["words"])) or rows))
+    runs = [len(rows["words"]) for _, rows in encode_batches(encoder, sentences)]
     assert runs == [sum(len(sentence.first) for sentence in sentences)]
 
 

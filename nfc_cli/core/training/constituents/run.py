@@ -32,6 +32,7 @@ from nfc_cli.core.training.constituents.examples import Example, Examples, Train
 from nfc_cli.core.training.constituents.losses import Objective
 from nfc_cli.core.training.constituents.pruning import narrowed
 from nfc_cli.core.training.constituents.settings import choose_settings
+from nfc_cli.core.training.constituents.shortlist import add_shortlist
 from nfc_cli.core.training.constituents.student import Student, blank_student, consistency_matrix, new_student
 from nfc_cli.core.training.loop import DevScores
 from nfc_cli.core.training.optimisation import ByteDropout
@@ -67,7 +68,9 @@ def train_constituents(corpus: Corpus, settings: Mapping[str, Any], options: Run
         student.vectors.fill(run.share(sentences), observer)
     regularise(student.network.to(run.accelerator.device), recipe)
     if run.train(_Task(student, objective, examples, run.share(dev), parameters)):
-        _finish(open_model(run.folder.absolute()), student, dev, parameters, observer)
+        observer.progress(0, 1, "calibrating and scoring the best model")
+        words = [gold.tree.words for gold in training_set.gold], [tree.words for tree in dev]
+        _finish(add_shortlist(open_model(run.folder.absolute()), *words), student, dev, parameters, observer)
         model = open_model(run.folder.absolute())
         # A model with dependencies keeps its way of splitting text.
         if wants_segmenter(model, run) and not model.config.dependencies:
@@ -166,7 +169,6 @@ def _encoder_on_gpu(shape: Architecture, run: TrainingRun) -> TorchFrozenEncoder
 
 def _finish(model: Model, student: Student, dev: Sequence[Tree], parameters: Parameters, observer: Observer) -> None:
     """Calibrate the best model's confidences, and score it as users will run it."""
-    observer.progress(0, 1, "calibrating and scoring the best model")
     exported = load_backend(model)
     student.network.eval().load_state_dict(load_network(model).state_dict())
     scores = {}
