@@ -17,7 +17,8 @@ from nfc_cli.core.parsing.results import Origin, Parse
 from nfc_cli.reports.tables import json_text, printable, printable_lines
 from nfc_cli.reports.trees.terminal import DEFAULT_WIDTH, tree_text
 
-_NUMBER = "\ufdd0number\ufdd1"  # holds the place of a sentence's number; Unicode keeps these characters out of texts
+# It holds the place of a sentence's number. Text has no NUL, and a string of ASCII is the quickest to write.
+_NUMBER = "\0number\0"
 
 
 def renderer(format: str, to_stdout: bool) -> Render:

@@ -41,12 +41,14 @@ class Block:
 
 def paragraphs_of(block: Block) -> Iterator[Block]:
     """The paragraphs of a block. In plain text, a single line break may end a heading or a paragraph."""
-    text, line, starts = block.text, block.line, [0]
-    if block.kind == "text" and len(text.strip().splitlines()) > 1:
-        from nfc_cli.core.text.line_breaks import unwrapped_spans  # slow to import
+    text, line = block.text, block.line
+    if block.kind != "text" or len(text.strip().splitlines()) < 2:
+        yield block
+        return
+    from nfc_cli.core.text.line_breaks import unwrapped_spans  # slow to import
 
-        starts += map(source_places(text), (start for start, _ in unwrapped_spans(visible(text))[1:]))
-    for start, end in pairwise([*starts, len(text)]):
+    spans, place = unwrapped_spans(visible(text)), source_places(text)
+    for start, end in pairwise([0, *(place(start) for start, _ in spans[1:]), len(text)]):
         offset = None if block.offset is None else block.offset + start
         is_first = block.starts_document and not start
         yield replace(block, text=text[start:end], kind="paragraph", line=line, offset=offset, starts_document=is_first)

@@ -59,8 +59,7 @@ class AnnotatedWord(NamedTuple):
     sentence: int
 
 
-@dataclass(frozen=True, slots=True)
-class PlacedSentence:
+class PlacedSentence(NamedTuple):
     sentence: Sentence
     bounds: tuple[tuple[int, int], ...]  # of each word, in the text
 

@@ -74,8 +74,12 @@ def _scheme(language: str | None) -> str:
 
 
 def _trimmed(text: str, cuts: Iterable[int]) -> list[tuple[int, int]]:
-    pieces = ((start, text[start:end]) for start, end in pairwise(sorted({0, len(text), *cuts})))
-    return [(at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())) for at, piece in pieces if piece.strip()]
+    spans = []
+    for start, end in pairwise(sorted({0, len(text), *cuts})):
+        piece = text[start:end]
+        if length := len(piece.rstrip()):
+            spans.append((end - len(piece.lstrip()), start + length))
+    return spans
 
 
 def _endings(text: str, scheme: str, items: dict[int, int]) -> Iterator[re.Match[str]]:
@@ -189,6 +193,8 @@ def _outside_quotations(text: str, cuts: list[int]) -> Iterator[int]:
 
     A quotation that starts its sentence may still be cut.
     """
+    if not cuts:
+        return
     start = depth = 0
     marks = _QUOTE_OR_BRACKET.finditer(text)
     mark = next(marks, None)
