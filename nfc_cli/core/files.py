@@ -18,6 +18,7 @@ COMPRESSION_SUFFIXES = (".gz", ".xz", ".bz2")
 MAX_LINE_LENGTH = 1_000_000
 READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 _OPENING_BYTES = 8192
+_READ_AHEAD = 16_384  # characters
 _UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){2}|(?:\0[^\0]){2}")
 # Files that are given as text by mistake: how each opens, what it is, and its usual suffix.
 _NOT_TEXT = (
@@ -83,23 +84,40 @@ def read_lines(
             newline = None if b"\r" in opening and b"\n" not in opening else "\n"
             # Undecodable bytes become surrogates, so that the error can name their line.
             stream = io.TextIOWrapper(raw, codec, "surrogateescape", newline=newline)
-            while line := stream.readline(max_length + 2):
-                number += 1
-                if not line.isascii():
-                    if number == 1 or not keep_ends:
-                        line = line.removeprefix("\ufeff")
-                    line.encode()  # raises UnicodeError at a surrogate
-                text = line.removesuffix("\n").removesuffix("\r")
-                if len(text) <= max_length:
-                    yield line if keep_ends else text
-                elif skip_overlong:
-                    yield _skip_line(stream, line)
-                else:
-                    raise InputError(long_line(max_length), path, number)
+            # Many lines at a time are quicker than one, but a pipe's next lines must not be waited for.
+            ahead = _READ_AHEAD if raw.seekable() and not keep_ends else 0
+            while part := stream.read(ahead) + stream.readline(max_length + 2):
+                if ahead and len(part) <= max_length and _is_plain(part):
+                    lines = part.removesuffix("\n").split("\n")
+                    number += len(lines)
+                    yield from lines
+                    continue
+                for line in io.StringIO(part, newline="\n") if ahead else [part]:
+                    number += 1
+                    if not line.isascii():
+                        if number == 1 or not keep_ends:
+                            line = line.removeprefix("\ufeff")
+                        line.encode()  # raises UnicodeError at a surrogate
+                    text = line.removesuffix("\n").removesuffix("\r")
+                    if len(text) <= max_length:
+                        yield line if keep_ends else text
+                    elif skip_overlong:
+                        yield _skip_line(stream, line)
+                    else:
+                        raise InputError(long_line(max_length), path, number)
     except UnicodeError:
         likely = "cp1252, as Windows and Excel save Western languages" if "utf-8" in codec else "utf-8"
         advice = f"name its encoding with --encoding (for example {likely})"
         raise InputError(f"this is not {encoding} text; {advice}", path, max(number, 1)) from None
+
+
+def _is_plain(text: str) -> bool:
+    """Whether the text has no CR, BOM or undecodable byte, so that its lines need no look one by one."""
+    try:
+        text.encode("utf-16")  # the quickest way to find a surrogate
+    except UnicodeError:
+        return False
+    return "\r" not in text and "\ufeff" not in text
 
 
 def long_line(max_length: int = MAX_LINE_LENGTH) -> str:
@@ -147,6 +165,8 @@ def open_file(path: PathName, mode: Literal["rb", "wb"]) -> BinaryIO:
     """Open a file, which is compressed if its name says so."""
     if not os.fspath(path).endswith(COMPRESSION_SUFFIXES):
         return open(path, mode)
+    if mode == "rb" and os.fspath(path).endswith(".xz"):  # xopen would do the same
+        return cast(BinaryIO, lzma.open(path))
     from xopen import xopen  # slow to import
 
     return xopen(path, mode, threads=0)

@@ -33,6 +33,18 @@ def test_only_line_feeds_end_lines_and_a_bom_is_dropped(saved):
     assert list(read_lines(file, keep_ends=True)) == ["a\r\n", "\n", "b\u2028\x85\rc"]
 
 
+@pytest.mark.parametrize("odd", ["é", "a\r", "\ufeffa", ""])
+def test_a_long_file_keeps_its_lines_and_their_numbers(saved, odd):
+    lines = [odd if number % 7_001 == 0 else f"ā {number}" for number in range(20_000)]
+    text = "\n".join(lines).encode()
+    assert list(read_lines(saved(text))) == [line.strip("\r\ufeff") for line in lines]
+    for fault, problem in ((b"\xff", "not utf-8"), (b"x" * 50_001, "longer")):
+        read = []
+        with pytest.raises(InputError, match=f":20001: .*{problem}"):
+            read.extend(read_lines(saved(text + b"\n" + fault + b"\nlast\n"), max_length=50_000))
+        assert len(read) == len(lines)
+
+
 @pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16", 1), ("utf-16-le", 1)])
 def test_another_encoding_must_be_named(saved, encoding, line):
     file = saved("a\né\n".encode(encoding))
