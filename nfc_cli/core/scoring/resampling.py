@@ -15,6 +15,8 @@ _BATCH = 100  # rounds at a time, which bounds the memory
 def f1_interval(sentences: ArrayLike, seed: int) -> tuple[float, float]:
     """The 95% percentile bootstrap interval, from a row of matched and total for each of one or more sentences."""
     kinds, sizes = _kinds(sentences)
+    if np.ptp(_f1(kinds)) == 0:  # as where all are right: every sample would have this score
+        return float(_f1(kinds[0])), float(_f1(kinds[0]))
     random = np.random.default_rng(seed)
     draws = (random.multinomial(sizes.sum(), sizes / sizes.sum(), _BATCH) for _ in range(BOOTSTRAP_SAMPLES // _BATCH))
     scores = np.sort(np.concatenate([_f1(drawn @ kinds) for drawn in draws]))

@@ -45,3 +45,5 @@ def test_the_interval_depends_on_the_seed_and_not_on_the_order():
 
 def test_sentences_without_brackets():
     assert f1_interval([(0, 0)], 0) == (0, 0)
+    assert f1_interval([(1, 6), (7, 42)], 0) == (200 / 6, 200 / 6)
+    assert f1_interval([(0, 0), (2, 4)], 0) == (0, 100)
