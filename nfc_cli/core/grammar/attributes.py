@@ -192,17 +192,10 @@ def _dependents(
     """Which of the `notable` kinds of dependent `heads` have, and the lemmas of their markers."""
     treebank = cases.treebank
     children, owners = _children_of(cases, heads)
-    relations = treebank.column("rel_synt")
-    kinds = _only(relations.map(kind_of_dependent)[children], notable)
+    every_kind, subtypes = _kinds_of_dependent(treebank)
+    kinds = _only(every_kind[children], notable)
     if node == "siblings":  # "when the noun has a determiner" cannot be said of a determiner
-        kinds = Column(
-            kinds.codes * (kinds.codes != relations.map(kind_of_dependent).codes[cases.dep[owners]]), kinds.values
-        )
-    # All subtypes of a relation count as one value.
-    subtypes = {
-        kind: SUBTYPE_SEPARATOR.join(sorted(name for name in relations.values[1:] if kind_of_dependent(name) == kind))
-        for kind in kinds.values[1:]
-    }
+        kinds = Column(kinds.codes * (kinds.codes != every_kind.codes[cases.dep[owners]]), kinds.values)
     markers = kinds.among(_MARKERS) & treebank.column("upos")[children].among(CLOSED_CLASSES)
     for name, column, among, weight in (
         ("rel_synt", kinds.map(subtypes.__getitem__), kinds.present(), 0.95),
@@ -212,6 +205,21 @@ def _dependents(
         pairs = np.unique(owners[among] * len(column.values) + column.codes[among])
         numbers, codes = np.divmod(pairs, len(column.values))
         yield Attribute(node, name, Column(codes, column.values), weight, numbers)
+
+
+def _kinds_of_dependent(treebank: Treebank) -> tuple[Column, dict[str, str]]:
+    """Every word's kind, and each kind's relations, since all subtypes of a relation count as one value."""
+    if _kinds_of_dependent not in treebank.derived:
+        relations = treebank.column("rel_synt")
+        kinds, names = relations.map(kind_of_dependent), sorted(relations.values[1:])
+        treebank.derived[_kinds_of_dependent] = (
+            kinds,
+            {
+                kind: SUBTYPE_SEPARATOR.join(name for name in names if kind_of_dependent(name) == kind)
+                for kind in kinds.values[1:]
+            },
+        )
+    return treebank.derived[_kinds_of_dependent]
 
 
 def _children_of(cases: Dependencies, heads: Indices) -> tuple[Indices, Indices]:

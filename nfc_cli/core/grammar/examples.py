@@ -53,6 +53,8 @@ class ExamplePicker:
             form = self.treebank.words[self.dep[pair]].form
             if any(map(str.isalpha, form)):  # digits and signs show no morphology
                 by_word.setdefault(form.lower(), pair)
+            if len(by_word) == limit:
+                break
         chosen = list(dict.fromkeys([*by_word.values(), *shortlist.tolist()]))[:limit]
         self.costs[chosen] += 3
         return self.examples(chosen)

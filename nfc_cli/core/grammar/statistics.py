@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from nfc_cli.core.grammar.results import Measure, Verdict
 from nfc_cli.core.treebank.columns import Mask
 
@@ -29,7 +31,7 @@ class Counts:
 
     @classmethod
     def of(cls, has_target: Mask) -> "Counts":
-        return cls(len(has_target), int(has_target.sum()))
+        return cls(len(has_target), int(np.count_nonzero(has_target)))
 
     @property
     def rate(self) -> float:

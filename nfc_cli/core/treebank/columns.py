@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+_FEW_CODES = 6  # so many comparisons are still quicker than one look-up
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
@@ -48,17 +49,23 @@ class Column:
         return Column(mapped.codes.take(self.codes), mapped.values)
 
     def among(self, values: Collection[str]) -> Mask:
-        codes = [self.values.index(value) for value in values if value in self.values]
-        if len(codes) == 1:
-            return self.codes == codes[0]
-        is_wanted = np.zeros(len(self.values), bool)
-        is_wanted[codes] = True
-        return is_wanted.take(self.codes)
+        return self._coded([self.values.index(value) for value in values if value in self.values])
 
     def satisfying(self, test: Callable[[str], object]) -> Mask:
         if len(self.codes) < len(self.values):
             return np.array([bool(value and test(value)) for value in self.strings()], bool)
-        return np.array([bool(value and test(value)) for value in self.values]).take(self.codes)
+        return self._coded([code for code, value in enumerate(self.values) if value and test(value)])
+
+    def _coded(self, codes: list[int]) -> Mask:
+        """The entries that have one of these codes."""
+        if len(codes) > _FEW_CODES:
+            is_wanted = np.zeros(len(self.values), bool)
+            is_wanted[codes] = True
+            return is_wanted.take(self.codes)
+        found = np.zeros(len(self.codes), bool)
+        for code in codes:
+            found |= self.codes == code
+        return found
 
     def numbers(self) -> NDArray[np.float64]:
         """NaN where the value is no number."""
@@ -83,13 +90,13 @@ class ColumnBuilder:
 
     def __init__(self) -> None:
         self._index = defaultdict(itertools.count(1).__next__, {"": 0})  # numbers a new string without a step in Python
-        self._parts: list[Indices] = []
+        self._codes: list[int] = []
 
     def extend(self, strings: Iterable[str]) -> None:
-        self._parts.append(np.fromiter(map(self._index.__getitem__, strings), np.intp))
+        self._codes += map(self._index.__getitem__, strings)
 
     def column(self) -> Column:
-        codes = np.concatenate(self._parts, dtype=np.min_scalar_type(len(self._index)), casting="unsafe")
+        codes = np.fromiter(self._codes, np.min_scalar_type(len(self._index)), len(self._codes))
         return Column(codes, tuple(self._index))
 
 

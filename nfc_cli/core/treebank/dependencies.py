@@ -164,10 +164,13 @@ class Dependencies:
             return holds(self.treebank, atom, self.column(atom.node, atom.attribute)) != atom.negated
         head = self.treebank.head
         fits = holds(self.treebank, atom, self.treebank.column(atom.attribute))
-        governors = head[np.flatnonzero(fits)]
-        children = np.bincount(governors[governors >= 0], minlength=len(head) + 1)  # the spare 0 is a root's governor
-        found = children[self.gov] > fits.take(self.dep) if atom.node == "siblings" else (children > 0).take(self.dep)
-        return found != atom.negated
+        governors = head.take(np.flatnonzero(fits))
+        if atom.node == "siblings":
+            children = np.bincount(governors[governors >= 0], minlength=len(head) + 1)  # the spare 0 is for roots
+            return (children.take(self.gov) > fits.take(self.dep)) != atom.negated
+        has_child = np.zeros(len(head) + 1, bool)  # the spare one is a root's governor
+        has_child[governors] = True
+        return has_child.take(self.dep) != atom.negated
 
     def _position(self, node: str, other: str) -> Column:
         words, others = self.words(node), self.words(other)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from nfc_cli.core.phrasing import MOST_LISTED, listing
 from nfc_cli.core.treebank.columns import Column
 from nfc_cli.core.treebank.dependencies import holds
 from nfc_cli.core.treebank.expressions import (
@@ -24,7 +25,6 @@ from nfc_cli.core.treebank.grew.search import has_feature
 from nfc_cli.core.treebank.nodes import META
 from nfc_cli.core.treebank.treebank import MISC_PREFIX, Treebank
 
-_LISTED = 20
 _MOST_NOTES = 10  # each compares a name with every word form, and a list may have a thousand
 _NEAREST = 3
 _COMPARED_LENGTH = 60
@@ -54,7 +54,7 @@ def unknown_attribute(treebank: Treebank, node: str, attribute: str) -> str | No
         return f"No sentence has the comment {attribute}.{_guess(attribute, keys)} The comments are: {listing(keys)}."
     if attribute in (*WORD_ATTRIBUTES, *ALWAYS_DERIVED) or treebank.is_feature(attribute):
         return None
-    if attribute.removeprefix(MISC_PREFIX) in treebank.misc_keys:
+    if treebank.is_misc_key(attribute.removeprefix(MISC_PREFIX)):
         return None
     own = [name for name in WORD_ATTRIBUTES if attribute.islower() or name not in STRUCTURE_ATTRIBUTES]
     guess = _guess(attribute, [*own, "deprel", *treebank.features, *treebank.misc_keys])
@@ -112,11 +112,6 @@ def _unknown_feature(
         yield f"No {kind} has {name}={value}.{_guess(value, known) or f' Its values are: {listing(known)}.'}"
 
 
-def listing(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return (", ".join(name[:_COMPARED_LENGTH] for name in names[:_LISTED]) or "(none)") + more
-
-
 def _unknown_values(treebank: Treebank, atom: Atom) -> Iterator[str]:
     column: Column = treebank.comment(atom.attribute) if atom.node == META else treebank.column(atom.attribute)
     choices = [Atom(atom.node, atom.attribute, (value,)) for value in atom.values]
@@ -132,7 +127,7 @@ def _unknown_values(treebank: Treebank, atom: Atom) -> Iterator[str]:
             advice = " A relation with @ is a value of rel_deep."
         elif layers := treebank.layers(atom.attribute):
             advice += f" It also has layers, such as {atom.attribute}[{layers[0]}]."
-        values = "" if advice and len(known) > _LISTED else f" Its values are: {listing(known)}."
+        values = "" if advice and len(known) > MOST_LISTED else f" Its values are: {listing(known)}."
         named = str(choice).removeprefix(f"{atom.node}.")
         yield f"No {'sentence' if atom.node == META else 'word'} has {named}.{advice}{values}"
 

@@ -27,6 +27,7 @@ CLOSED_CLASSES = ("AUX", "ADP", "PRON", "DET", "SCONJ", "CCONJ", "PART")
 LENGTH_BANDS = {"1": 1, "2-3": 2, "4-7": 4, "8+": 8}
 MISC_PREFIX = "misc."
 _LAYERED_ITEM = re.compile(r"(?:^|\|)([A-Z]\w*\[[a-z]+\]=[^|]+)")
+_MISC_KEY = re.compile(r"\|([^|=]+)=[^|]")
 _TREEBANK_FOLDER = re.compile(r"[\\/](?:[mp]?S)?UD_([^\W\d]+)-[^\\/]+(?=[\\/])")
 _DOCUMENT_PREFIX = "meta::"
 _MANY_OBJECTS = 20_000
@@ -54,10 +55,12 @@ class Treebank:
         heads = np.array([-1 if word.head is None else word.head for word in self.words], np.intp)
         self.head = np.where(heads > 0, self.sentence_starts[self.sentence_of] + heads - 1, -1)
         self.roots = np.flatnonzero(heads == 0)
+        self.headless = int(np.count_nonzero(heads < 0))
         self.relations = self._field("relation")
-        self._feats, self._misc = self._field("feats"), self._field("misc")
-        is_layered = any("]=" in items for items in self._misc.values)
-        self._bundles = Column.of(map(_feature_items, self.words)) if is_layered else self._feats
+        self._feats = self._field("feats")
+        # MISC may differ for every word, and is seldom asked for, so it is searched as one text.
+        self._misc_text = _composed("|".join(["", *map(attrgetter("misc"), self.words)]))
+        self._bundles = Column.of(map(_feature_items, self.words)) if "]=" in self._misc_text else self._feats
         self._features = {bundle: _read_features(bundle) for bundle in self._bundles.values}
         self._columns: dict[str, Column] = {}
         self.derived: dict[object, Any] = {}  # what has been worked out from the columns; `read_as` shares it
@@ -109,7 +112,12 @@ class Treebank:
 
     @cached_property
     def misc_keys(self) -> tuple[str, ...]:
-        return tuple(sorted({key for items in self._misc.values for key in _read_misc(items)}))
+        return tuple(sorted({*_MISC_KEY.findall(self._misc_text)}))
+
+    def is_misc_key(self, key: str) -> bool:
+        if (_MISC_KEY, key) not in self.derived:
+            self.derived[_MISC_KEY, key] = f"|{key}=" in self._misc_text and key in self.misc_keys
+        return self.derived[_MISC_KEY, key]
 
     @cached_property
     def comment_keys(self) -> tuple[str, ...]:
@@ -171,8 +179,15 @@ class Treebank:
         if attribute in self.features:
             return self._bundles.map(lambda bundle: self._features[bundle].get(attribute, ""))
         # A layered key of MISC is a feature, even where all its values are `Unknown`.
-        key = "" if _LAYERED_ITEM.fullmatch(f"{attribute}=x") else attribute.removeprefix(MISC_PREFIX)
-        return self._misc.map(lambda items: _read_misc(items).get(key, "") if key and key in items else "")
+        if _LAYERED_ITEM.fullmatch(f"{attribute}=x") or not self.is_misc_key(
+            key := attribute.removeprefix(MISC_PREFIX)
+        ):
+            return Column(np.zeros(len(self.words), np.uint8), ("",))
+        return self._misc.map(lambda items: _read_misc(items).get(key, "") if key in items else "")
+
+    @cached_property
+    def _misc(self) -> Column:
+        return self._field("misc")
 
     @cached_property
     def _metadata(self) -> list[dict[str, str]]:

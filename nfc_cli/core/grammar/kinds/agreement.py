@@ -396,12 +396,12 @@ def _statements(dependencies: Dependencies, limits: Limits, features: Sequence[s
     treebank = dependencies.treebank
     found: dict[str, Agreement] = {}
     for name, site in _CONSTRUCTIONS.items():
-        if name == "demonstrative" and "determiner" in found:
+        possible = [each for each in features if each != site.inherent]
+        if (site.inherent and not possible) or (name == "demonstrative" and "determiner" in found):
             continue
         construction = Construction.of(name, treebank, limits, site.role)
         cases = construction.cases(dependencies)
         mapping = _mapping(construction, cases, features) if name == "adjective" else None
-        possible = [each for each in features if each != site.inherent]
         if statement := _agreement(construction, cases, possible, site.threshold, mapping):
             with_subjects = [found[each] for each in ("subject", "participle") if each in found]
             found[name] = replace(statement, ergative=name == "object" and _displaces(statement, with_subjects))

@@ -7,9 +7,9 @@ from nfc_cli.core.grammar.glossary import WORD_CLASSES, relation_name
 from nfc_cli.core.grammar.mining.dataset import Dataset
 from nfc_cli.core.grammar.mining.questions import NOMINALS, fragments
 from nfc_cli.core.grammar.statistics import MIN_CASES
+from nfc_cli.core.phrasing import listing
 from nfc_cli.core.treebank.dependencies import Dependencies
 from nfc_cli.core.treebank.expressions import Atom, Expression, expression_text
-from nfc_cli.core.treebank.spelling import listing
 from nfc_cli.core.treebank.treebank import OWN_LAYERS, Treebank
 
 _CLASSES = {"nominal": NOMINALS, "verb": ("AUX", "VERB")}

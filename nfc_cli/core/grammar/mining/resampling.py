@@ -53,10 +53,14 @@ def reruns(
         steps = (lasso.refit(usable[penalty], penalty) for penalty in sorted(usable, reverse=True))
         return Rerun(tuple(entry.members for entry in entries_of(steps, sets.within(bits))), bits)
 
+    halves = islice(_halves(dataset.sentences), count)
+    if count == 1:
+        yield from map(rerun, halves)
+        return
     # NumPy lets go of the interpreter's lock for the heavy parts, and threads have nothing to start or copy.
-    pool = ThreadPoolExecutor(min(count, usable_cores()) if count > 1 else 1)  # counting cores is slow
+    pool = ThreadPoolExecutor(min(count, usable_cores()))
     try:
-        yield from pool.map(rerun, islice(_halves(dataset.sentences), count))
+        yield from pool.map(rerun, halves)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -44,7 +44,8 @@ def fit_lasso(
         if excess.max() <= tolerance * penalty:
             break
         moving = (weights != 0) | (excess > 0)
-        scaled = design[moving] * np.sqrt(shares * chances * (1 - chances))
+        scaled = design[moving]
+        scaled *= np.sqrt(shares * chances * (1 - chances))
         step = np.zeros(len(weights))
         step[moving] = _newton_step(scaled @ scaled.T, gradient[moving], weights[moving], penalties[moving])
         shift = step @ design

@@ -2,23 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from nfc_cli.core.batches import batches
-from nfc_cli.core.conllu.sentence import Sentence, Word
+from nfc_cli.core.conllu.sentence import Sentence
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.treebank.columns import Column, ColumnBuilder, Indices, Mask
 
 ROOT, NO_HEAD = -1, -2
 _QUOTED_CHARACTERS = 20
 _SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs
-_WORDS_AT_A_TIME = 200  # so few that their strings are still in the processor's cache
-_COLUMNS = ("lemma", "upos", "xpos", "feats", "relation")
 
 
 @dataclass(frozen=True)
@@ -65,27 +63,30 @@ class Document:
 
 
 def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
-    builders = {field: ColumnBuilder() for field in _COLUMNS}
-    texts: list[str] = []
-    numbers: list[Indices] = []
+    lemma, upos, xpos, feats, relation = (ColumnBuilder() for _ in range(5))
     multiword_forms: dict[int, str] = {}
-    files, lengths, words = [], [], 0
-    for batch, _ in batches(sentences, _WORDS_AT_A_TIME, lambda sentence: len(sentence.words)):
-        columns = zip(*chain.from_iterable(sentence.words for sentence in batch), strict=True)
-        fields = dict(zip(Word._fields, columns, strict=True))
-        for field, builder in builders.items():
-            builder.extend(fields[field])
-        pieces, members = _pieces(batch, fields["form"])
-        multiword_forms |= {words + member: fields["form"][member] for member in members}
-        words += len(pieces)
+    texts, files, lengths = list[str](), list[str](), list[int]()
+    piece_sizes, given_heads, lines = list[int](), list[int | None](), array("q")
+    for sentence in sentences:  # one at a time, while its strings are still in the processor's cache
+        forms, lemmas, tags, own_tags, features, governors, relations, _, numbers = zip(*sentence.words, strict=True)
+        lemma.extend(lemmas)
+        upos.extend(tags)
+        xpos.extend(own_tags)
+        feats.extend(features)
+        relation.extend(relations)
+        for token in sentence.multiwords:
+            multiword_forms.update(enumerate(forms[token.start : token.end], len(lines) + token.start))
+        pieces = _pieces(sentence, forms)
         texts.append("".join(pieces))
-        from_zero = [NO_HEAD if head is None else head - 1 for head in fields["head"]]
-        numbers.append(np.fromiter(chain(map(len, pieces), from_zero, fields["line"]), np.intp).reshape(3, -1))
-        files += [sentence.file for sentence in batch]
-        lengths += [len(sentence.words) for sentence in batch]
-    if not words:
+        piece_sizes += map(len, pieces)
+        given_heads += governors
+        lines.extend(numbers)
+        files.append(sentence.file)
+        lengths.append(len(forms))
+    if not lines:
         raise InputError("there are no sentences; give a CoNLL-U treebank", name)
-    (sizes, heads, lines), in_multiword = np.hstack(numbers), np.zeros(words, bool)
+    heads = np.array([NO_HEAD if head is None else head - 1 for head in given_heads], np.intp)
+    sizes, in_multiword = np.array(piece_sizes, np.intp), np.zeros(len(lines), bool)
     in_multiword[list(multiword_forms)] = True
     ends, after_sentences = np.cumsum(sizes), np.cumsum(lengths)
     starts = np.maximum.accumulate((ends - sizes) * (sizes > 0))
@@ -103,27 +104,27 @@ def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
         multiword_forms=multiword_forms,
         heads=heads,
         sentence_of=sentence_of,
-        lines=lines,
-        **{field: builder.column() for field, builder in builders.items()},
+        lines=np.asarray(lines),
+        lemma=lemma.column(),
+        upos=upos.column(),
+        xpos=xpos.column(),
+        feats=feats.column(),
+        relation=relation.column(),
     )
 
 
-def _pieces(sentences: list[Sentence], forms: Iterable[str]) -> tuple[list[str], list[int]]:
-    """Each word's share of the text, and the words of multiword tokens. A token's first word has all its text."""
-    pieces, later_words, members, first = list(forms), set[int](), list[int](), 0
-    for sentence in sentences:
-        for start, end, form, _ in sentence.multiwords:
-            pieces[first + start : first + end] = [form, *[""] * (end - start - 1)]
-            members += range(first + start, first + end)
-            later_words.update(range(first + start + 1, first + end))
-        first += len(sentence.words)
+def _pieces(sentence: Sentence, forms: Sequence[str]) -> list[str]:
+    """Each word's share of the text. A multiword token's first word has all its text."""
+    pieces, later_words = list(forms), set[int]()
+    for start, end, form, _ in sentence.multiwords:
+        pieces[start:end] = [form, *[""] * (end - start - 1)]
+        later_words.update(range(start + 1, end))
     if _SPACES.search("".join(pieces)):
-        pieces = [piece if piece.isalnum() else _SPACES.sub("", piece) for piece in pieces]
+        pieces = [_SPACES.sub("", piece) for piece in pieces]
     if pieces.count("") > len(later_words):
-        places = enumerate((sentence.file, word.line) for sentence in sentences for word in sentence.words)
-        place = next(place for at, place in places if not pieces[at] and at not in later_words)
-        raise InputError("the token has only spaces; write it, or remove it", *place)
-    return pieces, members
+        line = next(word.line for at, word in enumerate(sentence.words) if not pieces[at] and at not in later_words)
+        raise InputError("the token has only spaces; write it, or remove it", sentence.file, line)
+    return pieces
 
 
 def require_same_text(gold: Document, test: Document) -> None:

@@ -294,7 +294,7 @@ class _RequestWriter:
     def _name(self, source: str) -> str:
         """Grew's name for an attribute, which depends on the column that it stands in."""
         key = source.removeprefix(MISC_PREFIX)
-        in_misc, in_feats = key in self.treebank.misc_keys, key in self.treebank.feats_keys
+        in_misc, in_feats = self.treebank.is_misc_key(key), key in self.treebank.feats_keys
         name = grew_key(key, key != source or (in_misc and not in_feats))
         # nfc joins a layered feature's two columns, and Grew those of a key that it does not know.
         is_apart = grew_key(key, True) != grew_key(key, False)

@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from nfc_cli.core.conllu.reading import parse_conllu
 from nfc_cli.core.conllu.sentence import PARSER_COMMENT, Sentence
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import read_lines
+from nfc_cli.core.phrasing import listing
 from nfc_cli.core.progress import SILENT, Note, Observer
-from nfc_cli.core.treebank.spelling import listing
-from nfc_cli.core.treebank.treebank import Treebank
+
+if TYPE_CHECKING:
+    from nfc_cli.core.treebank.treebank import Treebank
 
 _SAMPLE_NOTE = "The sample is model-labelled: it shows the method, not facts of French."
 _SKIPS_WARNED_OF = 5
@@ -76,13 +79,15 @@ class TreebankFiles:
         if skipped:
             self.observer.warn(f"skipped {len(skipped):,} invalid sentence(s)")
 
-    def load(self) -> tuple[TreebankSummary, Treebank]:
+    def load(self) -> tuple[TreebankSummary, "Treebank"]:
         """Read the whole treebank for counting dependencies, and warn of whatever may distort the counts."""
+        from nfc_cli.core.treebank.treebank import Treebank  # slow to import, and scoring does without
+
         self.observer.progress(0, None, f"reading {self.name}")
         skipped: list[InputError] = []
         treebank = Treebank(self.sentences(skipped))
         doubts = [*_parser_notes(treebank), *treebank.schemes.notes]
-        if headless := sum(word.head is None for word in treebank.words):
+        if headless := treebank.headless:
             if headless == len(treebank.words):
                 first = treebank.sentences[0]
                 raise InputError("no word has a HEAD; rules need a treebank with dependencies", first.file, first.line)
@@ -131,7 +136,7 @@ def _fingerprint(sentence: Sentence) -> int:
     return hash(sentence.text.replace(" ", ""))
 
 
-def _parser_notes(treebank: Treebank) -> Iterator[str]:
+def _parser_notes(treebank: "Treebank") -> Iterator[str]:
     """Warnings that the treebank is a parser's output.
 
     UDPipe names itself as `generator`, in the first sentence only.
