@@ -67,11 +67,9 @@ class Chart:
             label_scores[-1, 0] = FORBIDDEN
         return (label_scores,)
 
-    def candidate_rows(self, spans: Sequence[int]) -> Scores:
-        """The scores of some candidates' labels, without the empty one."""
-        if self._shortlist is None:
-            return self._score(np.asarray(spans, np.int64))[:, 1:]
-        return self._shortlist.label_scores[self.candidates.searchsorted(spans), 1:]
+    def candidate_rows(self, places: Indices) -> Scores:
+        """The label scores of the candidates at these places. That of the empty label may be wrong."""
+        return self._shortlist.label_scores.take(places, 0) if self._shortlist else self._score(self.candidates[places])
 
     def _scored_in_chunks(self) -> Iterator[Scores]:
         for first in range(0, len(self.starts), CHUNK_SPANS):

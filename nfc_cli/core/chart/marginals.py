@@ -33,11 +33,13 @@ def derivations_and_marginals(charts: Sequence[Chart], temperatures: Sequence[fl
     return list(zip(derivations, marginals, strict=True))
 
 
-def label_shares(chart: Chart, spans: Sequence[int], temperatures: Sequence[float]) -> Table:
-    """The probability of each label but the empty one, given that a span has one: temperature x span x label."""
-    rows = chart.candidate_rows(spans)
-    shares = np.exp((rows - rows.max(axis=1, keepdims=True)) / np.array(temperatures)[:, None, None])
-    return shares / shares.sum(axis=2, keepdims=True)
+def label_shares(rows: Scores, wanted: Scores, temperatures: Sequence[float]) -> Table:
+    """The probability that a span has a label marked 1 in `wanted`, given that it has any: temperature x span."""
+    rows, wanted = rows[:, 1:], wanted[:, 1:]
+    weights = np.exp((rows - rows.max(axis=1, keepdims=True)) / np.array(temperatures, np.float32)[:, None, None])
+    # Two sums, since 32 bits would not hold the small difference between one of them and the total.
+    inside, outside = (np.einsum("tsl,sl->ts", weights, marks).astype(np.float64) for marks in (wanted, 1 - wanted))
+    return inside / (inside + outside)
 
 
 def _empty_and_labelled(rows: Scores, scales: Scores) -> Table:

@@ -6,10 +6,12 @@ A margin loss gives scores no probabilistic scale, so a model stores (temperatur
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, islice, pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nfc_cli.core.chart.cky import Scores
 from nfc_cli.core.chart.marginals import Table, label_shares
 from nfc_cli.core.model.backend import SpanScorer
 from nfc_cli.core.parsing.decoding import Decoded, decode
@@ -24,14 +26,15 @@ _SMALLEST = 1e-9
 _DECIMALS = 7  # the last digits of a sum depend on the shape of its batch
 
 
-def confidences(decoded: Decoded, calibration: Sequence[float]) -> list[float]:
-    """For each constituent of the best tree, the probability that it is right.
+def confidences(sentences: Sequence[Decoded], calibration: Sequence[float]) -> list[tuple[float, ...]]:
+    """For each constituent of each sentence's best tree, the probability that it is right.
 
-    It must have been decoded at the `temperatures` of the calibration.
+    They must have been decoded at the `temperatures` of the calibration.
     """
     _, slope, intercept = calibration or UNCALIBRATED
-    probabilities = _sigmoid(slope * _log_odds(decoded, temperatures(calibration))[0] + intercept)
-    return probabilities.round(_DECIMALS).tolist()
+    log_odds, counts = _log_odds(sentences, temperatures(calibration))
+    probabilities = iter(_sigmoid(slope * log_odds[0] + intercept).round(_DECIMALS).tolist())
+    return [tuple(islice(probabilities, count)) for count in counts]
 
 
 def temperatures(calibration: Sequence[float]) -> Sequence[float]:
@@ -44,7 +47,7 @@ def fit_calibration(backend: SpanScorer, gold: Sequence[Tree]) -> tuple[float, .
     sample = short[:: len(short) // FIT_SENTENCES + 1]
     log_odds, outcomes = [], []
     for index, decoded in decode(backend, [tree.words for tree in sample], temperatures=TEMPERATURES):
-        log_odds.append(_log_odds(decoded, TEMPERATURES))
+        log_odds.append(_log_odds([decoded], TEMPERATURES)[0])
         outcomes += correct_constituents(decoded.tree(decoded.best), sample[index])
     if not outcomes:
         return ()
@@ -63,30 +66,33 @@ def correct_constituents(predicted: Tree, gold: Tree) -> list[bool]:
     return outcomes
 
 
-def _log_odds(decoded: Decoded, temperatures: Sequence[float]) -> Table:
-    """Temperature x constituent. The VP of `S::VP` is also present in trees that label its span `VP` alone."""
-    assert decoded.marginals is not None
-    if not decoded.best:
-        return np.empty((len(temperatures), 0))
-    spans, holders = [span for span, _ in decoded.best], _holders(tuple(decoded.labels))
-    marginals = (
-        label_shares(decoded.chart, spans, temperatures)
-        * decoded.marginals[decoded.chart.candidates.searchsorted(spans)].T[:, :, None]
-    )
-    rows = [row for row, (_, label) in enumerate(decoded.best) for _ in range(len(holders[label]))]
-    present = (marginals[:, rows] * np.concatenate([holders[label] for _, label in decoded.best])).sum(axis=2)
-    present = present.clip(_SMALLEST, 1 - _SMALLEST)
-    return np.log(present) - np.log1p(-present)
+def _log_odds(sentences: Sequence[Decoded], temperatures: Sequence[float]) -> tuple[Table, list[int]]:
+    """Temperature x constituent, and how many constituents each sentence has.
+
+    The VP of `S::VP` is also present in trees that label its span `VP` alone.
+    """
+    links, holders = _holders(tuple(sentences[0].labels))
+    rows, is_labelled, chosen, counts = [], [], [], []
+    for decoded in sentences:
+        assert decoded.marginals is not None
+        spans = np.array([span for span, label in decoded.best for _ in links[label]], np.int64)
+        places = decoded.chart.candidates.searchsorted(spans)
+        rows.append(decoded.chart.candidate_rows(places))
+        is_labelled.append(decoded.marginals.take(places, axis=0))
+        chosen += [link for _, label in decoded.best for link in links[label]]
+        counts.append(len(spans))
+    shares = label_shares(np.concatenate(rows), holders[chosen], temperatures)
+    present = (shares * np.concatenate(is_labelled).T).clip(_SMALLEST, 1 - _SMALLEST)
+    return np.log(present) - np.log1p(-present), counts
 
 
 @cache
-def _holders(labels: tuple[str, ...]) -> list[NDArray[np.bool_]]:
-    """For each chart label, and each phrase in its chain, the non-empty chart labels that have that phrase too."""
+def _holders(labels: tuple[str, ...]) -> tuple[list[range], Scores]:
+    """For each chart label, its rows in a table: one for each phrase of its chain, marking the labels that have it."""
     chains = [label.split(CHAIN) for label in labels]
-    counts = {part: np.array([chain.count(part) for chain in chains[1:]]) for part in set().union(*chains)}
-    return [
-        np.array([counts[part] > chain[:depth].count(part) for depth, part in enumerate(chain)]) for chain in chains
-    ]
+    counts = {part: np.array([chain.count(part) for chain in chains]) for part in set().union(*chains)}
+    table = [counts[part] > chain[:depth].count(part) for chain in chains for depth, part in enumerate(chain)]
+    return list(starmap(range, pairwise(accumulate(map(len, chains), initial=0)))), np.array(table, np.float32)
 
 
 def _sigmoid(log_odds: Table) -> Table:

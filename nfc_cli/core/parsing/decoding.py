@@ -17,8 +17,8 @@ from nfc_cli.core.trees.spans import tree_from_spans
 from nfc_cli.core.trees.tree import Tree
 
 ENCODED_WORDS = 12_000  # at once; a third as many if they keep more than their spans' scores need
-GROUP_SENTENCES = 32
-GROUP_SPREAD = 24  # sentences whose lengths differ by more waste too much of a shared chart on padding
+GROUP_SENTENCES = 64
+GROUP_SPREAD = 16  # sentences whose lengths differ by more waste too much of a shared chart on padding
 LONGEST_GROUPED = 96
 
 _SPACE = re.compile(r"\s")  # NLTK parts leaves at any of these, the no-break space included

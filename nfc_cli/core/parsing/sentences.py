@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate, chain, groupby, islice
+from itertools import accumulate, chain, groupby, islice, repeat
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from nfc_cli.core.batches import batches
 from nfc_cli.core.chart.chart import best_derivations
 from nfc_cli.core.chart.constraints import Constraints
 from nfc_cli.core.chart.k_best import k_best
-from nfc_cli.core.conllu.multiwords import Bounds, Segmented
+from nfc_cli.core.conllu.multiwords import Segmented
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.model.backend import Backend, WordVectors
 from nfc_cli.core.model.config import ModelConfig
@@ -29,6 +30,8 @@ from nfc_cli.core.trees.tree import ROOT, Tree
 
 if TYPE_CHECKING:
     from nfc_cli.core.parsing.dependencies import DependencyParser
+
+_RATED_WORDS = 400  # whose confidences are worked out together; more would not stay in the cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +105,14 @@ def _parse_sentences(pipeline: Pipeline, sentences: Sequence[_Sentence], options
         if options.constituents and backend.config.labels:
             leaves = [leaves_of(one.stretch.text, one.tokens) for one in sentences]
             words = [own.forms for own in leaves]
-            wanted = temperatures(backend.config.calibration) if options.confidence else ()
-            constraints = [one.constraints for one in sentences]
-            for index, decoded in decode(backend, words, constraints, bool(waiting), wanted, options.functions):
-                bounds = tuple(leaves[index].bounds)
-                parsed[index] = _parse(sentences[index], bounds, decoded, backend.config, options)
+            for index, decoded, rated in _decoded(backend, sentences, words, options, keep_vectors=bool(waiting)):
+                parsed[index] = sentences[index].new_parse(
+                    decoded.tree(decoded.best, options.functions),
+                    _best_distinct(decoded, options.k_best, options.functions) if options.k_best else (),
+                    _bounds=tuple(leaves[index].bounds),
+                    _confidences=rated,
+                    _has_functions=options.functions,
+                )
                 if decoded.vectors and _encode_alike(waiting[index], words[index]):
                     del waiting[index]
                     yield index, decoded.vectors
@@ -210,20 +216,20 @@ def _projected(sentence: _Sentence, placed: PlacedSentence) -> Parse:
     return sentence.new_parse(tree, projected=True, _bounds=bounds, _heads=heads)
 
 
-def _parse(
-    sentence: _Sentence, bounds: tuple[Bounds, ...], decoded: Decoded, config: ModelConfig, options: ParseOptions
-) -> Parse:
-    chosen = decoded if sentence.is_alone else _as_one_phrase(decoded, bool(options.k_best))
-    return sentence.new_parse(
-        chosen.tree(chosen.best, options.functions),
-        _best_distinct(chosen, options.k_best, options.functions) if options.k_best else (),
-        _bounds=bounds,
-        # The calibration was fitted on the chart of all trees, whichever were allowed to win.
-        _confidences=tuple(confidences(replace(chosen, chart=decoded.chart), config.calibration))
-        if options.confidence
-        else (),
-        _has_functions=options.functions,
+def _decoded(
+    backend: Backend, sentences: Sequence[_Sentence], words: list[list[str]], options: ParseOptions, keep_vectors: bool
+) -> Iterator[tuple[int, Decoded, tuple[float, ...]]]:
+    """Each sentence's index and chart, with the confidences of its tree if they were asked for."""
+    calibration, constraints = backend.config.calibration, [one.constraints for one in sentences]
+    wanted = temperatures(calibration) if options.confidence else ()
+    # The marginals stay those of all trees, whichever were allowed to win, since the calibration was fitted on those.
+    found = (
+        (index, decoded if sentences[index].is_alone else _as_one_phrase(decoded, bool(options.k_best)))
+        for index, decoded in decode(backend, words, constraints, keep_vectors, wanted, options.functions)
     )
+    for batch, _ in batches(found, _RATED_WORDS, lambda one: one[1].chart.length):
+        indices, results = zip(*batch, strict=True)
+        yield from zip(indices, results, confidences(results, calibration) if wanted else repeat(()), strict=False)
 
 
 def _as_one_phrase(decoded: Decoded, needs_chart: bool) -> Decoded:

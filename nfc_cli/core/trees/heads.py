@@ -91,11 +91,13 @@ def head_words(tree: Tree) -> list[int]:
     labels, heads = list(map(base_label, tree.tags)), list(range(len(tree.tags)))
     ends = [start + 1 for start in heads]
     for label, start, end in reversed(tree.phrases):
-        children = [start]
-        while ends[children[-1]] < end:
-            children.append(ends[children[-1]])
-        label = base_label(label)
-        head = heads[children[_remembered_head_child(rule_set, label, *map(labels.__getitem__, children))]]
+        label, child = base_label(label), start
+        children, key = [], [rule_set, label]
+        while child < end:
+            children.append(child)
+            key.append(labels[child])
+            child = ends[child]
+        head = heads[children[_remembered_head_child(*key)]]
         labels[start], heads[start], ends[start] = label, head, end
         found.append(head)
     return found[::-1]
@@ -112,8 +114,12 @@ def rules_for(tree: Tree) -> HeadRules:
         return _FRENCH
     if all(tag.partition("+")[0] in UPOS_TAGS for tag in tree.tags):
         return _PROJECTED
-    tags = [tag for tag in tree.tags if not is_punctuation(tag)]
-    return _PENN if 2 * sum(tag.startswith(_PENN_TAG_STARTS) for tag in tags) >= len(tags) else {}
+    return _PENN if sum(map(_vote_for_penn, tree.tags)) >= 0 else {}
+
+
+@lru_cache(maxsize=10_000)
+def _vote_for_penn(tag: str) -> int:
+    return 0 if is_punctuation(tag) else 1 if tag.startswith(_PENN_TAG_STARTS) else -1
 
 
 def is_french(tree: Tree) -> bool:

@@ -98,8 +98,10 @@ def test_marginals_count_each_tree_once(case):
     longer = chart_of(random_scores(9, seed=0))
     [_, (best, is_labelled)] = derivations_and_marginals([longer, chart], temperatures)
     assert [best] == best_derivations([chart])
-    shares = label_shares(chart, range(len(chart.starts)), temperatures)
-    assert is_labelled.T[:, :, None] * shares == pytest.approx(expected, abs=1e-5)
+    rows = chart.candidate_rows(chart.candidates)
+    for label, wanted in enumerate(np.eye(LABELS, dtype=np.float32)[1:]):
+        shares = label_shares(rows, np.broadcast_to(wanted, rows.shape), temperatures)
+        assert is_labelled.T * shares == pytest.approx(expected[..., label], abs=1e-5)
 
 
 @pytest.mark.parametrize("empty_root", [True, False])

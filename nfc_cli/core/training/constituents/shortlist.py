@@ -68,7 +68,7 @@ def add_shortlist(model: Model, train: Sequence[Sequence[str]], dev: Sequence[Se
     if not len(wanted):
         return model
     weights = {name: value.numpy() * (_KEY_SCALE if ".2." in name else 1) for name, value in score.state_dict().items()}
-    weights["bias"] = np.float32([(_MARGIN - wanted.quantile(_MISSED)) * _KEY_SCALE**2]).round()
+    weights["bias"] = ((_MARGIN - wanted.quantile(_MISSED)) * _KEY_SCALE**2).round().reshape(1).numpy()
     graph = shortlist_graph(GraphBuilder(weights, ranges), model.config)
     parts = {part: model.read(part) for part in model.files}
     return write_model(model.path, model.config, parts | {"shortlist": graph.SerializeToString()})
