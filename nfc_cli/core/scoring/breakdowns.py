@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from operator import itemgetter
+from typing import Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from nfc_cli.core.patterns.counting import pattern_size, tree_patterns
-from nfc_cli.core.scoring.counts import BracketComparison, BracketCounter, BracketCounts, Status
+from nfc_cli.core.scoring.counts import BracketComparison, BracketCounter, BracketCounts, Brackets, Status
 from nfc_cli.core.scoring.functions import paired_functions
 from nfc_cli.core.scoring.parameters import Parameters
 from nfc_cli.core.scoring.results import Record
@@ -34,6 +35,7 @@ KEYS = {
     "function": ("function",),
     "sentence": ("sentence",),
 }
+OF_BRACKETS = frozenset(("label", "span"))  # each is a BracketBreakdown
 LENGTH_GROUPS = ("1 to 10", "11 to 20", "21 to 30", "31 to 40", "41 to 50", "51+")  # a spreadsheet reads 1-10 as a date
 _MIN_LENGTHS = (*range(1, 11), 15, 20, 25, 30, 40, 50)
 
@@ -55,6 +57,13 @@ class Breakdown(Protocol):
     def add(self, outcome: ScoredSentence) -> None: ...
 
     def tables(self) -> Tables: ...
+
+
+@runtime_checkable
+class BracketBreakdown(Protocol):
+    """A breakdown that can also take a sentence's brackets without its trees."""
+
+    def add_brackets(self, brackets: Brackets) -> None: ...
 
 
 def start_breakdowns(
@@ -86,8 +95,10 @@ class _Groups(Generic[Item, Key]):
 
     def add(self, gold: Iterable[Item], missed: Iterable[Item], spurious: Iterable[Item]) -> None:
         self._gold.update(map(self._key, gold))
-        self._missed.update(map(self._key, missed))
-        self._spurious.update(map(self._key, spurious))
+        for item in missed:  # these are few, and `update` is slow to start
+            self._missed[self._key(item)] += 1
+        for item in spurious:
+            self._spurious[self._key(item)] += 1
 
     def counts(self) -> dict[Key, BracketCounts]:
         """The groups, those with the most gold brackets first."""
@@ -100,19 +111,24 @@ class _Groups(Generic[Item, Key]):
 
 class _ByLabel:
     def __init__(self) -> None:
-        self._groups = _Groups[Phrase, str](lambda bracket: bracket[0])
+        self._groups = _Groups[Phrase, str](itemgetter(0))
         self._confusions: Counter[tuple[str, str]] = Counter()
 
     def add(self, outcome: ScoredSentence) -> None:
         if (comparison := outcome.comparison) is None:
             return
-        self._groups.add(comparison.gold, comparison.missed, comparison.spurious)
+        brackets = Brackets(comparison.gold, comparison.missed, comparison.spurious)
         if comparison.status is Status.MISMATCHED:
-            return
+            self._groups.add(*brackets)
+        else:
+            self.add_brackets(brackets)
+
+    def add_brackets(self, brackets: Brackets) -> None:
+        self._groups.add(*brackets)
         wrong_labels = defaultdict(list)
-        for label, start, end in reversed(comparison.spurious):
+        for label, start, end in reversed(brackets.spurious):
             wrong_labels[start, end].append(label)
-        for label, start, end in comparison.missed:
+        for label, start, end in brackets.missed:
             if wrong_labels.get((start, end)):
                 self._confusions[label, wrong_labels[start, end].pop()] += 1
 
@@ -160,6 +176,9 @@ class _BySpan:
                 number for number, pieces in enumerate(filter(None, comparison.gold_weights)) for _ in range(pieces)
             ]
             brackets = [[(label, word[start], word[end - 1] + 1) for label, start, end in some] for some in brackets]
+        self._groups.add(*brackets)
+
+    def add_brackets(self, brackets: Brackets) -> None:
         self._groups.add(*brackets)
 
     def tables(self) -> Tables:

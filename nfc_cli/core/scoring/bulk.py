@@ -4,16 +4,18 @@ A pair is plain if it has the same words, and the same ones are deleted. The Bra
 tag means, and scores every other pair itself.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from nfc_cli.core.scoring.counts import BracketCounter, BracketCounts
+from nfc_cli.core.scoring.counts import BracketCounter, BracketCounts, Brackets
 from nfc_cli.core.trees.forest import Forest, Indices, Mask, before, ranges, read_forest
-from nfc_cli.core.trees.tree import ROOT_WRAPPERS
+from nfc_cli.core.trees.tree import ROOT_WRAPPERS, Phrase
 
 Place = tuple[Forest | None, int]  # of a tree, if it was read in bulk
+PlainPair = tuple[BracketCounts, Brackets | None]
 
 
 def evalb_counts(
@@ -24,7 +26,7 @@ def evalb_counts(
     lengths = np.diff(before(~gold.test_names(uncounted_tags.__contains__)[gold.tags])[gold.first_words]).tolist()
     found = zip(lengths, _counts(counter, gold, trees, test, trees), _wrappers(gold), _wrappers(test), strict=True)
     return (
-        (size, counts) if counts and counts.words and ours == theirs else None for size, counts, ours, theirs in found
+        (size, pair[0]) if pair and pair[0].words and ours == theirs else None for size, pair, ours, theirs in found
     )
 
 
@@ -34,24 +36,26 @@ def _wrappers(forest: Forest) -> list[str | None]:
     return [names[root] for root in roots.tolist()]
 
 
-def counts_at(counter: BracketCounter, gold: Sequence[Place], test: Sequence[Place]) -> list[BracketCounts | None]:
-    """The counts of each pair, or None if it is not plain."""
-    counts: list[BracketCounts | None] = [None] * len(gold)
+def counts_at(
+    counter: BracketCounter, gold: Sequence[Place], test: Sequence[Place], listed: bool = False
+) -> list[PlainPair | None]:
+    """Each pair's counts, and its brackets if they are to be `listed`; or None if it is not plain."""
+    counts: list[PlainPair | None] = [None] * len(gold)
     pairs = [
         (*ours, *theirs, at) for at, (ours, theirs) in enumerate(zip(gold, test, strict=True)) if ours[0] and theirs[0]
     ]
     for _, group in groupby(pairs, lambda pair: (pair[0], pair[2])):
         (ours, *_), our_trees, (theirs, *_), their_trees, places = zip(*group, strict=True)
-        found = _counts(counter, ours, np.array(our_trees), theirs, np.array(their_trees))
+        found = _counts(counter, ours, np.array(our_trees), theirs, np.array(their_trees), listed)
         for at, own in zip(places, found, strict=True):
             counts[at] = own
     return counts
 
 
 def _counts(
-    counter: BracketCounter, gold: Forest, gold_trees: Indices, test: Forest, test_trees: Indices
-) -> list[BracketCounts | None]:
-    """The counts of each pair of trees, or None if it is not plain. Both lists of tree numbers must be ascending."""
+    counter: BracketCounter, gold: Forest, gold_trees: Indices, test: Forest, test_trees: Indices, listed: bool = False
+) -> list[PlainPair | None]:
+    """Each pair of trees, or None if it is not plain. Both lists of tree numbers must be ascending."""
     if not counter.is_transitive:
         return [None] * len(gold_trees)
     texts = zip(gold_trees.tolist(), test_trees.tolist(), strict=True)
@@ -72,16 +76,29 @@ def _counts(
     )
     bits = len(classes).bit_length(), len(pair_of_word).bit_length()
     gold_brackets, test_brackets = _Brackets(gold, ours, *bits), _Brackets(test, theirs, *bits)
-    missed, spurious = gold_brackets.lacking_in(test_brackets), test_brackets.lacking_in(gold_brackets)
+    is_missed, is_spurious = gold_brackets.lacking_in(test_brackets), test_brackets.lacking_in(gold_brackets)
+    missed, spurious = gold_brackets.spans(is_missed), test_brackets.spans(is_spurious)
     words, gold_count = np.bincount(pair_of_word, minlength=len(is_plain)), in_each_pair(gold_brackets.starts)
     missed_count, crossing = in_each_pair(missed[0]), in_each_pair(_crossing(missed, spurious, len(pair_of_word)))
+    brackets: Iterable[Brackets | None] = [None] * len(is_plain)
+    if listed:
+        # Where only some of several equal brackets lack a partner, the counter must say which.
+        for side, lacking in ((gold_brackets, is_missed), (test_brackets, is_spurious)):
+            is_plain[pair_of_word[side.starts[side.equal_to(lacking) & ~lacking]]] = False
+        edges = before(words)
+        brackets = map(
+            Brackets,
+            gold_brackets.by_pair(counter, edges, np.ones(len(is_missed), bool)),
+            gold_brackets.by_pair(counter, edges, is_missed),
+            test_brackets.by_pair(counter, edges, is_spurious),
+        )
     columns = (
         *(gold_count - missed_count, gold_count, in_each_pair(test_brackets.starts)),
         *(words, words - in_each_pair(_wrong_tags(counter, gold, test)), crossing),
         *(is_plain, missed_count + in_each_pair(spurious[0]) == 0, crossing == 0, crossing <= 2),
     )
-    rows = zip(np.transpose(columns).tolist(), is_plain.tolist(), strict=True)
-    return [BracketCounts._make(row) if plain else None for row, plain in rows]
+    rows = zip(np.transpose(columns).tolist(), brackets, is_plain.tolist(), strict=True)
+    return [(BracketCounts._make(row), own) if plain else None for row, own, plain in rows]
 
 
 def _only(forest: Forest, trees: Indices) -> Forest:
@@ -94,15 +111,35 @@ class _Brackets:
     """The scored brackets of one side in order, each as one number made of its start, its end and its class."""
 
     def __init__(self, forest: Forest, classes: Indices, class_bits: int, word_bits: int) -> None:
-        self._keys = np.sort(((forest.starts << word_bits | forest.ends) << class_bits | classes)[classes > 0])
+        self._forest, self._is_scored = forest, classes > 0
+        self._in_preorder = ((forest.starts << word_bits | forest.ends) << class_bits | classes)[self._is_scored]
+        self._keys = np.sort(self._in_preorder)
         self.starts, self.ends = self._keys >> class_bits + word_bits, self._keys >> class_bits & (1 << word_bits) - 1
 
-    def lacking_in(self, other: "_Brackets") -> tuple[Indices, Indices]:
-        """The starts and ends of those without a partner. The second of two equal brackets needs a second partner."""
+    def lacking_in(self, other: "_Brackets") -> Mask:
+        """Those without a partner. The second of two equal brackets needs a second partner."""
         keys, places = self._keys, np.arange(len(self._keys))
         repeats = places - np.maximum.accumulate(places * (np.diff(keys, prepend=-1) != 0))
-        lacking = np.append(other._keys, -1).take(other._keys.searchsorted(keys) + repeats, mode="clip") != keys
-        return self.starts[lacking], self.ends[lacking]
+        return np.append(other._keys, -1).take(other._keys.searchsorted(keys) + repeats, mode="clip") != keys
+
+    def spans(self, chosen: Mask) -> tuple[Indices, Indices]:
+        return self.starts[chosen], self.ends[chosen]
+
+    def equal_to(self, chosen: Mask) -> Mask:
+        return np.isin(self._keys, self._keys[chosen])
+
+    def by_pair(self, counter: BracketCounter, edges: Indices, chosen: Mask) -> Iterator[list[Phrase]]:
+        """The chosen brackets of each pair, in preorder. The pairs' words lie between the `edges`."""
+        places = np.flatnonzero(self._is_scored)[np.sort(self._order[chosen])]
+        forest = self._forest
+        labels = np.array([*map(counter.scored_label, forest.names)], object)[forest.labels[places]]
+        starts, ends = forest.starts[places], forest.ends[places]
+        phrases = list(zip(labels.tolist(), starts.tolist(), ends.tolist(), strict=True))
+        return (phrases[first:last] for first, last in pairwise(starts.searchsorted(edges).tolist()))
+
+    @cached_property
+    def _order(self) -> Indices:
+        return np.argsort(self._in_preorder, kind="stable")
 
 
 def _crossing(missed: tuple[Indices, Indices], spurious: tuple[Indices, Indices], words: int) -> Indices:

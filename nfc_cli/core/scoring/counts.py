@@ -82,6 +82,14 @@ class Status(StrEnum):
     UNPARSED = "unparsed"
 
 
+class Brackets(NamedTuple):
+    """A sentence's scored brackets, in preorder. Its words may be numbered from any start."""
+
+    gold: Sequence[Phrase]
+    missed: Sequence[Phrase]
+    spurious: Sequence[Phrase]
+
+
 class BracketComparison(NamedTuple):
     """Two trees of one sentence, compared. Brackets are in preorder, and their spans number the kept words only."""
 

@@ -10,9 +10,16 @@ from typing import TYPE_CHECKING, Any
 from nfc_cli.core.batches import batches
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.progress import Note, Progress, no_progress
-from nfc_cli.core.scoring.breakdowns import ScoredSentence, start_breakdowns
+from nfc_cli.core.scoring.breakdowns import OF_BRACKETS, BracketBreakdown, ScoredSentence, start_breakdowns
 from nfc_cli.core.scoring.caveats import PunctuationSurvey
-from nfc_cli.core.scoring.counts import BULK_CHARACTERS, BracketComparison, BracketCounter, BracketCounts, Status
+from nfc_cli.core.scoring.counts import (
+    BULK_CHARACTERS,
+    BracketComparison,
+    BracketCounter,
+    BracketCounts,
+    Brackets,
+    Status,
+)
 from nfc_cli.core.scoring.pairing import Row, paired_sentences
 from nfc_cli.core.scoring.parameters import Parameters
 from nfc_cli.core.scoring.results import Fault, MeanScore, Scores, SystemScore
@@ -65,17 +72,17 @@ def evaluate(
     counter, punctuation = BracketCounter(settings.parameters), PunctuationSurvey(settings.parameters)
     systems = [_System(test.name, counter, settings) for test in tests]
     skipped: list[Fault] = []
-    in_bulk = settings.preset is USUAL and not (settings.by or settings.worst)  # where counts are all that is needed
+    in_bulk = settings.preset is USUAL and OF_BRACKETS.issuperset(settings.by) and not settings.worst
     rows = paired_sentences(gold, tests, settings.preset, "function" in settings.by, in_bulk)
     number = 0
     counted: Iterable[tuple[Any, Any]]
-    counted = _with_bulk_counts(rows, counter, len(tests)) if in_bulk else zip(rows, repeat([None]))
+    counted = _with_bulk_counts(rows, counter, len(tests), bool(settings.by)) if in_bulk else zip(rows, repeat([None]))
     for number, (row, counts) in enumerate(counted, 1):
         if number % 1000 == 0:
             progress(number, status=f"{number:,} sentences")
         if all(counts):
             for system, own in zip(systems, counts, strict=True):
-                system.add_plain(own)
+                system.add_plain(*own)
             if punctuation.wants_more:
                 punctuation.add(row[0].read().tree)
             continue
@@ -107,8 +114,10 @@ def evaluate(
     return Scores(settings.signature, scores, means, punctuation.scored_tags()), worst
 
 
-def _with_bulk_counts(rows: Iterable[Row], counter: BracketCounter, systems: int) -> Iterator[tuple[Any, Any]]:
-    """Each row with each system's BracketCounts, which are None unless both sides were read in bulk and agree."""
+def _with_bulk_counts(
+    rows: Iterable[Row], counter: BracketCounter, systems: int, listed: bool
+) -> Iterator[tuple[Any, Any]]:
+    """Each row with each system's PlainPair, which is None unless both sides were read in bulk and agree."""
     from nfc_cli.core.scoring.bulk import counts_at  # NumPy is slow to import
 
     def place(sentence: AnySentence | None) -> tuple[Any, int]:
@@ -119,7 +128,9 @@ def _with_bulk_counts(rows: Iterable[Row], counter: BracketCounter, systems: int
 
     for batch, _ in batches(rows, 2 * BULK_CHARACTERS, size):
         gold = [place(sentence) for sentence, _ in batch]
-        columns = [counts_at(counter, gold, [place(parses[at]) for _, parses in batch]) for at in range(systems)]
+        columns = [
+            counts_at(counter, gold, [place(parses[at]) for _, parses in batch], listed) for at in range(systems)
+        ]
         yield from zip(batch, zip(*columns, strict=True), strict=True)
 
 
@@ -145,6 +156,7 @@ class _System:
         self._plain = 0  # sentences scored in bulk, which `_seen` leaves out
         self._first_fault: InputError | None = None
         self._breakdowns = start_breakdowns(settings.by, counter, settings.parameters, settings.sizes)
+        self._of_brackets = [part for part in self._breakdowns if isinstance(part, BracketBreakdown)]
         self.worst = WorstSentences(counter, settings.worst)
         self._observers = [part.add for part in self._breakdowns] + [self.worst.add] * bool(settings.worst)
 
@@ -182,9 +194,12 @@ class _System:
         message = f"sentence {number} differs at word {word + 1}: {theirs}, but {gold.file}:{gold.line} has {ours}"
         return InputError(message, test.file, test.line)
 
-    def add_plain(self, counts: BracketCounts) -> None:
+    def add_plain(self, counts: BracketCounts, brackets: Brackets | None) -> None:
         self._plain += 1
         self._add_counts(counts, Status.SCORED)
+        if brackets:
+            for part in self._of_brackets:
+                part.add_brackets(brackets)
 
     def _add_counts(self, counts: BracketCounts, status: Status) -> None:
         self._counts.extend(counts)

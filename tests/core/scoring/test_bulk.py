@@ -113,8 +113,9 @@ def test_evalb_gives_the_same_rows_and_errors(name, scored_in_bulk, monkeypatch)
     assert in_bulk == report()
 
 
+@pytest.mark.parametrize("by", [(), ("label", "span")])
 @pytest.mark.parametrize("name", PARAMETERS)
-def test_score_gives_the_same_figures_and_faults(name, scored_in_bulk, monkeypatch, tmp_path):
+def test_score_gives_the_same_figures_and_faults(name, by, scored_in_bulk, monkeypatch, tmp_path):
     """The gold side has many lines a tree, and the test side has failed parses and log lines."""
     random, (gold, test) = Random(name), zip(*(random_pair(Random(f"{name}{n}")) for n in range(1200)), strict=True)
     spread = [re.sub(r" \(", "\n  (", text) + "\n" * random.randrange(2) for text in gold]
@@ -128,7 +129,7 @@ def test_score_gives_the_same_figures_and_faults(name, scored_in_bulk, monkeypat
     def outcome(skip_invalid, strict):
         reference, *tests = (TreeFiles(tmp_path / side, skip_invalid=skip_invalid) for side in ("gold", "test", "odd"))
         try:
-            return evaluate(reference, tests, ScoreSettings(PARAMETERS[name], strict=strict))
+            return evaluate(reference, tests, ScoreSettings(PARAMETERS[name], by, strict=strict))
         except InputError as error:
             return str(error)
 
