@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -118,20 +118,27 @@ class TreeStyle:
                 marks[number] = Mark.FIXED
             elif (confidence := confidences.get(phrase, 1)) < DOUBTFUL:
                 marks[number], remarks[number] = Mark.DOUBT, f"{int(100 * confidence)}%"
-        index = self._indexed(tree)
-        matches = self._highlight.find(index) if self._highlight else []
-        folded = {node for node in self._triangles.find(index) if node < index.first_tag} if self._triangles else set()
+        matches, marked_words, folded = self._found(tree)
         self.matches, self._folded = self.matches + len(matches), self._folded + len(folded)
         return diagram(
             tree,
             marks=marks | dict.fromkeys(matches, Mark.MATCH),
             remarks=remarks,
-            marked_words={word for node in matches for word in range(index.starts[node], index.ends[node])},
+            marked_words=marked_words,
             triangles=folded,
             root=self._root,
             tags=self._tags,
             caption=caption,
         )
+
+    def _found(self, tree: Tree) -> tuple[Sequence[int], set[int], set[int]]:
+        """The nodes to highlight, their words, and the phrases to draw as triangles."""
+        if not (self._highlight or self._triangles):
+            return [], set(), set()
+        index = self._indexed(tree)
+        matches = self._highlight.find(index) if self._highlight else []
+        folded = {node for node in self._triangles.find(index) if node < index.first_tag} if self._triangles else set()
+        return matches, {word for node in matches for word in range(index.starts[node], index.ends[node])}, folded
 
     def _indexed(self, tree: Tree) -> TreeIndex:
         """The tree, ready to search. A word without a tag is its own tag, so that `VP < left` finds `[VP left]`."""

@@ -74,7 +74,7 @@ def spreadsheet_cell(cell: Cell | list[str]) -> Cell:
 
 def printable(text: str) -> str:
     """Users' text with control characters spelled out, so that it can neither drive a terminal nor break an SVG."""
-    return _CONTROL.sub(lambda control: _spelled_out(ord(control[0])), text)
+    return text if text.isprintable() else _CONTROL.sub(lambda control: _spelled_out(ord(control[0])), text)
 
 
 def printable_lines(text: str) -> str:

@@ -78,7 +78,7 @@ def diagram(
             shown.nodes.append(leaf)
             shown.triangles.add(leaf)
         shown.words.append(unescape_brackets(" ".join(tree.words[node.start : node.end])))
-        if any(word in marked_words for word in range(node.start, node.end)):
+        if marked_words and any(word in marked_words for word in range(node.start, node.end)):
             shown.marked_words.add(position)
     for node in reversed(shown.nodes):
         node.end = node.children[-1].end if node.children else node.end

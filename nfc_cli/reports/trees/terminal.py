@@ -9,9 +9,11 @@ from nfc_cli.core.trees.tree import Node, Tree
 from nfc_cli.reports.tables import printable
 
 DEFAULT_WIDTH = 120
+_GAP = 2
 _MAX_INDENT = 40
 # Keyed by the lines that meet: up, down, left, right.
 _JOINTS = {"ud": "│", "dr": "┌", "dl": "┐", "ur": "└", "ul": "┘", "dlr": "┬", "ulr": "┴", "udr": "├", "udl": "┤"}
+_GUIDES = {"": "", "├─ ": "│  ", "└─ ": "   "}  # what goes on below each joint of an outline
 
 
 def tree_text(tree: Tree, width: int | None = None) -> str:
@@ -26,10 +28,17 @@ def diagram_text(shown: Diagram, width: int | None = None) -> str:
     words = [_spelled(word, place in shown.marked_words) for place, word in enumerate(shown.words)]
     labels = {node: _spelled(node.label, node in shown.marks) for node in shown.nodes}
     labels |= dict.fromkeys(shown.triangles, "△")
-    layout = lay_out(shown.nodes, list(map(cell_width, words)), {n: cell_width(s) for n, s in labels.items()}, gap=2)
-    fits = layout.width <= (width or shutil.get_terminal_size((DEFAULT_WIDTH, 0)).columns)
-    lines = _upright(words, labels, layout) if fits else _outline(words, labels, shown.nodes[0])
+    layout = _fitting_layout(shown.nodes, words, labels, width or shutil.get_terminal_size((DEFAULT_WIDTH, 0)).columns)
+    lines = _upright(words, labels, layout) if layout else _outline(words, labels, shown.nodes[0])
     return "\n".join([f"# {printable(shown.caption)}", *lines] if shown.caption else lines)
+
+
+def _fitting_layout(nodes: list[Node], words: list[str], labels: dict[Node, str], width: int) -> Layout | None:
+    widths = list(map(cell_width, words))
+    if sum(widths) + _GAP * len(words) > width:  # the words alone are too wide
+        return None
+    layout = lay_out(nodes, widths, {node: cell_width(label) for node, label in labels.items()}, _GAP)
+    return layout if layout.width <= width else None
 
 
 def _spelled(text: str, is_marked: bool) -> str:
@@ -55,16 +64,18 @@ def _upright(words: list[str], labels: dict[Node, str], layout: Layout) -> Itera
 
 
 def _write(line: list[str], centre: int, text: str) -> None:
-    width = cell_width(text) or 1
+    if not (width := cell_width(text)):
+        text, width = f" {text}", 1
     start = centre - width // 2
-    line[start : start + width] = [text if cell_width(text) else f" {text}", *[""] * (width - 1)]
+    line[start : start + width] = [text, *[""] * (width - 1)]
 
 
 def _branch(line: list[str], parent: int, children: set[int]) -> None:
     left, right = min(parent, *children), max(parent, *children)
-    for column in range(left, right + 1):
+    line[left:right] = "─" * (right - left)
+    for column in (parent, *children):
         ways = "u" * (column == parent) + "d" * (column in children) + "l" * (column > left) + "r" * (column < right)
-        line[column] = "┼" if ways == "udlr" else _JOINTS.get(ways, "─")
+        line[column] = "┼" if ways == "udlr" else _JOINTS[ways]
 
 
 def _outline(words: list[str], labels: dict[Node, str], root: Node) -> Iterator[str]:
@@ -78,6 +89,7 @@ def _outline(words: list[str], labels: dict[Node, str], root: Node) -> Iterator[
             chain.append(labels[node])
         text = "  ".join(filter(None, [" ─ ".join(filter(None, chain)), "" if node.children else words[node.start]]))
         yield (f"[{depth}] " if depth > _MAX_INDENT else "") + guides + joint + (text or "┐")
-        guides = (guides + {"": "", "├─ ": "│  ", "└─ ": "   "}[joint])[-3 * (_MAX_INDENT - 1) :]
-        last = node.children[-1:]
-        waiting += [(child, depth + 1, guides, "└─ " if child in last else "├─ ") for child in reversed(node.children)]
+        if node.children:
+            guides = (guides + _GUIDES[joint])[-3 * (_MAX_INDENT - 1) :]
+            waiting.append((node.children[-1], depth + 1, guides, "└─ "))
+            waiting += [(child, depth + 1, guides, "├─ ") for child in reversed(node.children[:-1])]
