@@ -13,6 +13,7 @@ from nfc_cli.core.lexicon.lexicon import Lexicon, is_typo, straightened, upos_of
 _RARE = 0.002  # added to a probability before its logarithm is taken
 _BY_ANALOGY = 3  # candidates from each set of analogies
 _LEAST_STEM = 3
+_LIKELY, _NEARLY_CERTAIN = 0.5, 0.9  # probabilities by analogy
 
 
 class Evidence(NamedTuple):
@@ -72,6 +73,20 @@ class Candidates:
             return tags in self._lexicon.uninflected
         return lemma in self._lemmas_of(upos_of(tags)) and self._analogies(tags).is_regular(form, lemma)
 
+    def undisputed(self, form: str, tags: str) -> str | None:
+        """The lemma that analogy suggests, if training or else the dictionary gives it too, and it has no known rival.
+
+        The dictionary takes *singing* for a form of *singe*, but *sing* is such a rival.
+        """
+        upos, shares = upos_of(tags), self._analogies(tags).lemmas(form)
+        if seen := self._seen_lemmas(form, upos):
+            lemma, is_alone = seen[0], len(set(seen)) == 1
+        else:
+            lemma = self._answer(form, upos) or form
+            is_alone = self._lemmas_of(upos).isdisjoint(shares.keys() - {lemma})
+        least = _NEARLY_CERTAIN if lemma == form else _LIKELY  # the form is only the default
+        return lemma if is_alone and shares.get(lemma, 0) >= least and not is_typo(tags) else None
+
     def _weigh(self, form: str, tags: str, lemma: str) -> tuple[float, ...]:
         """The evidence that is the same in every sentence; none for a lemma that may not be given."""
         known, upos = self._form(form, tags), upos_of(tags)
@@ -121,9 +136,11 @@ class Candidates:
         return _Form(seen, alike, answer, by_tags, by_upos, [answer or form, *seen, *similar])
 
     def _find_lemmas(self, form: str, upos: str) -> list[str]:
+        return [*self._seen_lemmas(form, upos), self._answer(form, upos) or form]
+
+    def _seen_lemmas(self, form: str, upos: str) -> list[str]:
         entries = (entry for entry in self._lexicon.entries(form) if not is_typo(entry.tags))
-        seen = (self._plain(entry.lemma) for entry in entries if upos_of(entry.tags) == upos)
-        return [*seen, self._answer(form, upos) or form]
+        return [self._plain(entry.lemma) for entry in entries if upos_of(entry.tags) == upos]
 
     def _answer(self, form: str, upos: str) -> str | None:
         lemma = self._dictionary.lemma(form, upos)

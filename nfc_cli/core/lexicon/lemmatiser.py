@@ -56,6 +56,7 @@ class Lemmatiser:
         self._variants = LemmaVariants(lexicon, self._dictionary, self.plain)
         self._seen = lru_cache(maxsize=20_000)(partial(lexicon.seen, lower=self._lower))
         self._settled = lru_cache(maxsize=100_000)(self._settle)
+        self._evident = lru_cache(maxsize=5_000)(self._evident_spelling)
         self._allowed = lru_cache(maxsize=5_000)(lexicon.guidelines.lemmas_for if lexicon.guidelines else lambda *_: ())
         self._tags = lru_cache(maxsize=10_000)(joined_tags)
 
@@ -94,8 +95,8 @@ class Lemmatiser:
     def _settle(self, form: str, tags: str, allowed: tuple[str, ...]) -> str:
         """The lemma if it needs neither the network nor the context, as for most words; otherwise the empty string."""
         seen = self._seen(form, tags)
-        if self._is_english and not (seen or allowed) and self._is_its_own_lemma(form, tags):
-            return self._only_way(form, tags, self.plain(form))
+        if not (seen or allowed) and (spelling := self._evident(form, tags)):
+            return self._only_way(form, tags, spelling)
         if len(seen) != 1:
             return ""
         (lemma,) = seen
@@ -107,11 +108,17 @@ class Lemmatiser:
             return lemma
         return self._only_way(form, tags, self.plain(lemma))
 
-    def _is_its_own_lemma(self, form: str, tags: str) -> bool:
-        """Whether it is a new word whose tags seldom inflect."""
+    def _evident_spelling(self, form: str, tags: str) -> str | None:
+        """The lemma's letters for an English word that is new with these tags, if they need no weighing."""
+        if not (self._is_english and self._lexicon.forms and form.isalpha()):
+            return None
         upos, _, feats = tags.partition("\t")
-        is_new = form.isalpha() and not (form in self._lexicon or form.lower() in self._lexicon)
-        return is_new and tags in self._lexicon.uninflected and not self._dictionary.irregular(form, upos, feats)
+        if irregular := self._dictionary.irregular(form, upos, feats):
+            return irregular
+        is_new = not (form in self._lexicon or form.lower() in self._lexicon)
+        if is_new and tags in self._lexicon.uninflected:
+            return self.plain(form)
+        return self._candidates.undisputed(self.plain(form), tags)
 
     def _only_way(self, form: str, tags: str, spelling: str) -> str:
         first, *others = self._variants.ways(form, tags, spelling)
@@ -126,6 +133,8 @@ class Lemmatiser:
             ranked = list(map(self.plain, seen))
         elif seen:
             ranked = self._in_context(seen, cues_of(words, index), self._spellings(predict(index)))
+        elif spelling := self._evident(word.form, tags_of(word)):
+            ranked = [spelling]
         elif any(map(str.isalpha, word.form)):
             ranked = self._unseen(word, self._spellings(predict(index)))
             if (clitic := _CLITIC.search(word.form)) and self._is_invented(ranked[0], word.form):

@@ -63,6 +63,8 @@ def test_no_word_is_invented(parser):
         "She [taught|teach] us.",
         "We like old [movies|movie].",
         "They run a cinema called Midnight [Movies|Movie].",
+        "The birds were [singing|sing].",
+        "She [deposited|deposit] the cheque.",
         "The tap is [running|run].",
         "The [zombies|zombie] are slow.",
         "They were [glomming|glom] onto us.",
