@@ -57,6 +57,11 @@ class Violation(NamedTuple):
     rule: str
     words: tuple[int, ...]  # counted from 0: the word that breaks the rule, then others whose change could mend it
 
+    @property
+    def concerns_tags(self) -> bool:
+        """Whether other tags or features could mend it, and not only other heads and relations."""
+        return not self.rule.endswith(("crossing", "direction", "twice"))
+
 
 @dataclass(frozen=True, slots=True)
 class Guidelines:
@@ -97,14 +102,19 @@ def learn_guidelines(sentences: Sequence[Sequence[Word]]) -> Guidelines | None:
     )
 
 
-def with_outer_subjects(words: Sequence[Word], relations: Collection[str]) -> list[Word]:
-    """Mark the first of two subjects as `:outer` if a copula separates them, as in *the trouble is nobody came*."""
+def with_outer_subjects(
+    words: Sequence[Word], violations: Sequence[Violation], relations: Collection[str]
+) -> list[Word] | None:
+    """Mark the first of two subjects as `:outer` if a copula separates them, as in *the trouble is nobody came*.
+
+    None if there is no such pair.
+    """
     result = list(words)
-    for second, first in (one.words for one in _violations(words) if one.rule == "subj twice"):
+    for second, first in (one.words for one in violations if one.rule == "subj twice"):
         outer, between = f"{universal(words[first].relation)}:outer", words[first:second]
         if outer in relations and any(word.relation == "cop" and word.head == words[first].head for word in between):
             result[first] = words[first]._replace(relation=outer)
-    return result
+    return result if result != words else None
 
 
 def _closed_class(lemmas: Sequence[str]) -> tuple[str, ...]:

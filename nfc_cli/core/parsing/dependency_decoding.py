@@ -1,14 +1,11 @@
 """The best annotation of sentences under a dependency head's scores, its treebank's rules and any given columns."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from nfc_cli.core.chart.cky import Indices, Scores
 from nfc_cli.core.chart.repair import repair
@@ -18,18 +15,14 @@ from nfc_cli.core.conllu.lemmas import RuleIndex
 from nfc_cli.core.conllu.sentence import Word, words_from
 from nfc_cli.core.lexicon.lemmatiser import Lemmatiser
 from nfc_cli.core.lexicon.lexicon import Lexicon, straightened, upos_of
-from nfc_cli.core.model.dependency_classes import DISTANCES, DependencyClasses, LanguageClasses, distance_classes
+from nfc_cli.core.model.dependency_classes import DISTANCES, DependencyClasses, distance_classes
+from nfc_cli.core.parsing.features import RULED_OUT, FeatureChooser, Reading, penalties_for
 
 if TYPE_CHECKING:
     from nfc_cli.core.model.runtime import Arrays
 
-_RULED_OUT = -1e9
 _FIELDS = {"lemma": "lemma", "upos": "upos", "xpos": "xpos", "feats": "feats", "head": "head", "deprel": "relation"}
-_CHECKED = re.compile(r"(?:ExtPos|Typo)=\w+")
 _SEEN_BONUS = 2.0  # it adds 0.15 to the UPOS of `multi` on dev
-_READINGS = 24  # of a word that breaks a rule: so many other tags and features are tried
-
-Reading = tuple[float, int, list[int]]  # a score, a UPOS, and the columns of its features
 
 
 class LanguageInventory:
@@ -38,19 +31,32 @@ class LanguageInventory:
     def __init__(self, classes: DependencyClasses, language: str | None, lexicon: Lexicon) -> None:
         own = classes.of(language)
         self.columns, self.upos, self.xpos = classes.tag_columns(), classes.upos, classes.xpos
-        self.allowed_upos = _penalties([upos in own.features for upos in classes.upos])
+        self.allowed_upos = penalties_for([upos in own.features for upos in classes.upos])
         pairs = [set(lexicon.xpos.get(upos, classes.xpos)) for upos in classes.upos]
         self.xpos_by_upos = np.array([[xpos in seen for xpos in classes.xpos] for seen in pairs])
-        self.allowed_xpos = _penalties(self.xpos_by_upos | ~self.xpos_by_upos.any(axis=1, keepdims=True))
+        self.allowed_xpos = penalties_for(self.xpos_by_upos | ~self.xpos_by_upos.any(axis=1, keepdims=True))
         self.features = FeatureChooser(classes, own)
         self.relations, self.relation_columns = list(own.relations), np.array(list(own.relations.values()))
         is_root = [relation in own.root_relations for relation in own.relations]
-        self.allowed_relations = _penalties([[not one for one in is_root], is_root])
+        self.allowed_relations = penalties_for([[not one for one in is_root], is_root])
         self.rules, self.has_lemmas = RuleIndex(own.rules(), own.lemma_columns), bool(own.lemma_rules)
         self.lemmatiser = Lemmatiser(lexicon, language, head_spells=any(any(rule[1:]) for rule in own.lemma_rules))
         self.guidelines = lexicon.guidelines
         self._lexicon, self._favours_seen = lexicon, len(classes.languages) > 1
         self._seen_upos = lru_cache(maxsize=50_000)(self._find_seen_upos)
+
+    def words(
+        self,
+        forms: Sequence[str],
+        tags: tuple[Sequence[str], Sequence[str], Sequence[str]],
+        heads: Sequence[int],
+        relations: Sequence[str],
+        misc: Sequence[str],
+        lines: Sequence[int],
+    ) -> list[Word]:
+        """Words from their columns, with the lemmas that those settle. `tags` are the UPOS, XPOS and FEATS."""
+        lemmas = self.lemmatiser.settled(forms, *tags, relations) if self.has_lemmas else "_" * len(forms)
+        return words_from(forms, lemmas, *tags, heads, relations, misc, lines)
 
     def upos_bonuses(self, words: Sequence[Word]) -> Scores | float:
         """A bonus for the UPOS tags that each word had in training. Only a multilingual head needs this help."""
@@ -63,55 +69,6 @@ class LanguageInventory:
         spellings = {straightened(one) for one in (form, form.lower(), form.capitalize())}
         seen = {upos_of(entry.tags) for one in spellings for entry in self._lexicon.entries(one)}
         return bytes([upos in seen for upos in self.upos])
-
-
-class FeatureChooser:
-    """The best value of each group, among those that a word's UPOS has had in the language."""
-
-    def __init__(self, classes: DependencyClasses, language: LanguageClasses) -> None:
-        allowed, self._values = classes.allowed_features(language), list(chain.from_iterable(classes.features))
-        is_external, is_used = np.array(["ExtPos=" in value for value in self._values]), allowed.max(axis=0)
-        # By whether a word may have an ExtPos.
-        self._penalties = {False: _penalties(allowed) + _penalties(~is_external), True: _penalties(allowed)}
-        groups = [group.start + np.flatnonzero(is_used[group]) for group in classes.feature_groups()]
-        # Repeating its columns brings each group to one length, so that one argmax serves them all.
-        self._groups = np.array([np.resize(group, max(map(len, groups))) for group in groups])
-        self.joined = lru_cache(maxsize=10_000)(self._join)
-        self._rows = np.arange(len(groups))
-        self._checked_parts = ["|".join(_CHECKED.findall(value)) for value in self._values]
-        is_checked = np.zeros(self._groups.shape, bool)
-        for row, group in enumerate(groups):
-            is_checked[row, : len(group)] = any(self._checked_parts[at] for at in group)
-        self._checked = np.nonzero(is_checked)  # the groups and places of the values on which a rule of UD can turn
-        self._checked_groups = np.flatnonzero(is_checked.any(axis=1)).tolist()
-
-    def best(self, upos: Indices, scores: Scores) -> list[str]:
-        """Each word's FEATS."""
-        places = (scores + self._penalties[True][upos])[:, self._groups].argmax(axis=2)
-        return list(map(self.joined, zip(*self._groups[self._rows, places].T.tolist(), strict=True)))
-
-    def readings(self, upos_scores: Scores, scores: Scores, is_fixed: bool) -> list[Reading]:
-        """A word's likeliest UPOS and FEATS, best first. Only the head of a fixed expression gets an ExtPos."""
-        values = (scores + self._penalties[is_fixed])[:, self._groups]
-        usual = self._groups[self._rows, values.argmax(axis=2)].tolist()
-        found = [(score, upos, usual[upos]) for upos, score in enumerate(upos_scores.tolist())]
-        groups, places = self._checked
-        changed = values[:, groups, places] - values.max(axis=2)[:, groups] + upos_scores[:, None]
-        for at in np.argsort(-changed, axis=None, kind="stable")[:_READINGS].tolist():
-            upos, other = divmod(at, len(groups))
-            columns = usual[upos].copy()
-            columns[groups.item(other)] = self._groups.item(groups.item(other), places.item(other))
-            found.append((changed.item(at), upos, columns))
-        distinct: dict[tuple, Reading] = {}  # no rule tells the others apart from these
-        for reading in sorted(found, key=itemgetter(0), reverse=True):
-            if reading[0] > _RULED_OUT / 2:
-                distinct.setdefault(
-                    (reading[1], *[self._checked_parts[reading[2][at]] for at in self._checked_groups]), reading
-                )
-        return list(distinct.values())
-
-    def _join(self, columns: tuple[int, ...]) -> str:
-        return "|".join(self._values[column] for column in columns if self._values[column] != "_") or "_"
 
 
 class _WordScores(NamedTuple):
@@ -162,8 +119,7 @@ def _best_words(
     xpos = (scores.xpos + inventory.allowed_xpos[upos]).argmax(axis=1)
     tags = _named(upos, inventory.upos), _named(xpos, inventory.xpos), inventory.features.best(upos, scores.features)
     named = _named(relations.argmax(axis=1), inventory.relations)
-    lemmas = inventory.lemmatiser.settled(forms, *tags, named) if inventory.has_lemmas else "_" * len(forms)
-    return words_from(forms, lemmas, *tags, heads, named, misc, lines)
+    return inventory.words(forms, tags, heads, named, misc, lines)
 
 
 def _named(classes: Indices, names: Sequence[str]) -> list[str]:
@@ -192,20 +148,23 @@ class _SentenceDecoder:
 
     def finished(self, words: list[Word], keeps_relations: bool) -> tuple[Word, ...]:
         """Add lemmas and the kept columns to the best-scoring words, and repair what breaks the guidelines."""
-        for index, fields in self._kept.items():
-            words[index] = words[index]._replace(**fields)
-        self._words = words = self._with_lemmas(words, self._kept or self._inventory.lemmatiser.unsettled(words))
+        self._words = words = self._completed(words)
         guidelines = self._inventory.guidelines
-        if guidelines and guidelines.violations(words):
-            if not keeps_relations:
-                words = with_outer_subjects(words, self._inventory.relations)
-            words = self._with_lemmas(repair(words, guidelines.violations, self), range(len(words)))
+        if guidelines and (violations := guidelines.violations(words)):
+            if not keeps_relations and (outer := with_outer_subjects(words, violations, self._inventory.relations)):
+                self._words, violations = outer, guidelines.violations(outer)
+            words = repair(self._words, violations, guidelines.violations, self)
+            forms, _, upos, xpos, feats, heads, relations, misc, lines = zip(*words, strict=True)
+            words = self._completed(self._inventory.words(forms, (upos, xpos, feats), heads, relations, misc, lines))
         return tuple(words)
 
-    def _with_lemmas(self, words: list[Word], indices: Iterable[int]) -> list[Word]:
-        for index in indices:
-            if (lemma := self._lemma(words, index)) != (word := words[index]).lemma:
-                words[index] = Word(word.form, lemma, *word[2:])
+    def _completed(self, words: list[Word]) -> list[Word]:
+        """Add the kept columns, and the lemmas that the words' own columns did not settle."""
+        for index, fields in self._kept.items():
+            words[index] = words[index]._replace(**fields)
+        for index in self._kept or self._inventory.lemmatiser.unsettled(words):
+            word = words[index]
+            words[index] = Word(word.form, self._lemma(words, index), *word[2:])
         return words
 
     def _lemma(self, words: Sequence[Word], index: int) -> str:
@@ -222,28 +181,33 @@ class _SentenceDecoder:
         """Rule out what disagrees with a word's given columns. A class that the head lacks steers nothing."""
         inventory = self._inventory
         if fields.get("upos") in inventory.upos:
-            self._scores.upos[index] = _penalties(np.equal(inventory.upos, fields["upos"]))
+            self._scores.upos[index] = penalties_for(np.equal(inventory.upos, fields["upos"]))
         elif (had := inventory.xpos_by_upos[:, np.equal(inventory.xpos, fields.get("xpos", ""))]).any():
-            self._scores.upos[index] += _penalties(had[:, 0])
+            self._scores.upos[index] += penalties_for(had[:, 0])
         if fields.get("relation") in inventory.relations:
             relation = inventory.relations.index(fields["relation"])
             self.arcs[index] += self._relations_by_head(index)[:, relation].clip(-1000)
-            self._scores.relation_penalties[index] = _penalties(np.arange(len(inventory.relations)) == relation)
+            self._scores.relation_penalties[index] = penalties_for(np.arange(len(inventory.relations)) == relation)
         if (head := fields.pop("head", None)) is not None:
             self.arcs[index] = np.where(np.arange(len(self._given) + 1) == head, 0, -np.inf)
 
-    def scores(self, index: int) -> tuple[Scores, Scores]:
+    def arc_scores(self, index: int) -> Scores:
+        arcs = self.arcs[index, :, None] + self._relations_by_head(index) + self._scores.relation_penalties[index]
+        return np.where(arcs > RULED_OUT / 2, arcs, -np.inf)
+
+    def reading_scores(self, index: int) -> Scores:
         is_fixed = any(word.head == index + 1 and word.relation == "fixed" for word in self._words)
         readings = self._inventory.features.readings(self._scores.upos[index], self._scores.features[index], is_fixed)
         self._readings[index] = readings
-        arcs = self.arcs[index, :, None] + self._relations_by_head(index) + self._scores.relation_penalties[index]
-        return np.where(arcs > _RULED_OUT / 2, arcs, -np.inf), np.array([score for score, _, _ in readings])
+        return np.array([score for score, _, _ in readings])
 
-    def word(self, index: int, head: int, relation: int, reading: int) -> Word:
-        inventory, (_, upos, columns) = self._inventory, self._readings[index][reading]
-        xpos = inventory.xpos[int((self._scores.xpos[index] + inventory.allowed_xpos[upos]).argmax())]
-        (form, *_, misc, line), feats = self._given[index], inventory.features.joined(tuple(columns))
-        word = Word(form, "_", inventory.upos[upos], xpos, feats, head, inventory.relations[relation], misc, line)
+    def word(self, words: Sequence[Word], index: int, head: int, relation: int, reading: int | None) -> Word:
+        inventory, (form, _, upos, xpos, feats, _, _, misc, line) = self._inventory, words[index]
+        if reading is not None:
+            _, tag, columns = self._readings[index][reading]
+            xpos = inventory.xpos[int((self._scores.xpos[index] + inventory.allowed_xpos[tag]).argmax())]
+            upos, feats = inventory.upos[tag], inventory.features.joined(tuple(columns))
+        word = Word(form, "_", upos, xpos, feats, head, inventory.relations[relation], misc, line)
         word = word._replace(**self._kept[index]) if self._kept else word
         if inventory.guidelines and inventory.guidelines.lemmas_for(word.upos, word.relation):
             return word._replace(lemma=self._lemma([*self._words[:index], word, *self._words[index + 1 :]], index))
@@ -277,7 +241,3 @@ def _arc_scores(queries: Scores, keys: Scores) -> Scores:
     by_distance = queries[:, -DISTANCES:][np.arange(len(queries))[:, None], distance_classes(len(queries))]
     # Not `@`: a BLAS library may add in another order on another number of threads.
     return np.einsum("ds,hs->dh", queries[:, :-DISTANCES], keys) + by_distance
-
-
-def _penalties(is_allowed: ArrayLike) -> Scores:
-    return np.where(is_allowed, 0, _RULED_OUT).astype(np.float32)

@@ -64,29 +64,33 @@ class RandomChoices:
     def __init__(self, words, seed):
         self._words, self._random = words, np.random.default_rng(seed)
 
-    def scores(self, index):
-        return self._random.normal(size=(len(self._words) + 1, len(RELATIONS))), self._random.normal(size=len(UPOS))
+    def arc_scores(self, index):
+        return self._random.normal(size=(len(self._words) + 1, len(RELATIONS)))
 
-    def word(self, index, head, relation, reading):
-        relation = RELATIONS[relation] if head else "root"
-        return self._words[index]._replace(upos=UPOS[reading], feats="_", head=head, relation=relation)
+    def reading_scores(self, index):
+        return self._random.normal(size=len(UPOS))
+
+    def word(self, words, index, head, relation, reading):
+        word = words[index]._replace(head=head, relation=RELATIONS[relation] if head else "root")
+        return word if reading is None else word._replace(upos=UPOS[reading], feats="_")
 
 
 def test_a_repair_gives_a_valid_tree_and_leaves_a_valid_one_alone():
     generator, check = random.Random(2), Guidelines().violations
     for seed in range(150):
         tree = random_tree(generator)
-        mended = repair(tree, check, RandomChoices(tree, seed))
+        mended = repair(tree, check(tree), check, RandomChoices(tree, seed))
         assert not check(mended) and is_valid(mended)
         assert (mended == tree) == (not check(tree))
 
 
 def test_the_subject_before_a_copula_becomes_the_outer_one():
     words = words_of("snag NOUN 4 nsubj", "is AUX 4 cop", "we PRON 4 nsubj", "left VERB 0 root")
-    assert with_outer_subjects(words, ["nsubj:outer"])[0].relation == "nsubj:outer"
-    assert with_outer_subjects(words, ["nsubj"]) == words
+    violations = Guidelines().violations(words)
+    assert with_outer_subjects(words, violations, ["nsubj:outer"])[0].relation == "nsubj:outer"
+    assert with_outer_subjects(words, violations, ["nsubj"]) is None
     words[1] = words[1]._replace(relation="aux")
-    assert with_outer_subjects(words, ["nsubj:outer"]) == words
+    assert with_outer_subjects(words, violations, ["nsubj:outer"]) is None
 
 
 def test_a_rule_that_the_treebank_breaks_often_is_waived():
