@@ -196,6 +196,38 @@ def test_batch_mates_change_no_bit_of_a_heads_scores(alone):
         assert np.array_equal(together, np.concatenate([one[name] for one in singly])), name
 
 
+def test_a_head_may_read_only_the_first_layers_of_its_encoder(nfc, tmp_path):
+    from nfc_cli.core.network.torch_backend import TorchBackend
+
+    recipe, treebank, folder = tmp_path / "recipe.toml", tmp_path / "tiny.conllu", tmp_path / "model"
+    recipe.write_text(f"{RECIPE}encoder_layers = 1\nlemma_rules = 2\n")
+    treebank.write_text(PLAIN_ROWS * 4 + CONTRACTED * 4, encoding="utf-8")
+    nfc("train", treebank, "--dev", treebank, "--init", "en-fast", "--config", recipe, "-o", folder)
+    model, words = open_model(folder), ["Hens", "peck", "unremittingly"]
+    assert model.files["encoder"] == open_model("en-fast").files["encoder"]
+    assert model.file("lower_encoder").stat().st_size < 10_000
+    assert len(DependencyParser.of(model).classes.of(None).lemma_rules) == 2
+
+    backend = load_backend(model)
+    [(_, lower)], [top] = backend.word_vectors([words]), backend.encode([words], keep_vectors=True)
+    [(_, exact)] = TorchBackend.from_model(model, "cpu").word_vectors([words])
+    distances = [np.linalg.norm(one.words - exact.words) / np.linalg.norm(exact.words) for one in (lower, top.vectors)]
+    assert distances[0] < 0.1 < 0.5 < distances[1]
+
+    alone = nfc("parse", "--model", folder, "--format", "conllu", stdin="Hens peck").stdout
+    assert "1\tHens\then\tNOUN\t_\t_\t2\tnsubj" in alone
+    assert Parser(folder).parse("Hens peck", dependencies=True).to_conllu() in alone
+
+
+def test_encoder_layers_is_not_ignored_in_silence(nfc, data, tmp_path):
+    (recipe := tmp_path / "recipe.toml").write_text(f"{RECIPE}encoder_layers = 1\nmax_steps = 1\n")
+    treebank = data / "fr_tiny-ud-train.conllu"
+    done = nfc(
+        "train", treebank, "--dev", treebank, "--init", STORED / "model", "--config", recipe, "-o", tmp_path / "m"
+    )
+    assert "`encoder_layers` is ignored" in done.stderr and "lower_encoder" not in open_model(tmp_path / "m").files
+
+
 def test_spacy_gets_heads_and_keeps_its_sentences(both):
     spacy = pytest.importorskip("spacy")
     nlp = spacy.blank("en")

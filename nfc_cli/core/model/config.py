@@ -62,6 +62,7 @@ class DependencyHead:
     relation_size: int
     about: dict[str, Any] = field(default_factory=dict)
     languages: tuple[str, ...] = ()  # if it learnt several
+    encoder_layers: int | None = None  # of a fine-tuned encoder, if the head reads only its first ones, for speed
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,11 @@ class ModelConfig:
     def __post_init__(self) -> None:
         if self.calibration and (len(self.calibration) != 3 or not self.calibration[0] > 0):
             raise ValueError("`calibration` must be a positive temperature, a slope and an intercept")
+
+    @property
+    def lower_layers(self) -> int | None:
+        """How many of the encoder's layers the dependency head reads, if fewer than the phrases do."""
+        return self.dependencies.encoder_layers if self.dependencies else None
 
     def categories(self) -> dict[str, int]:
         """The phrase labels that the chart labels are made of, numbered as the function head knows them."""

@@ -46,6 +46,18 @@ def with_word_vectors(content: bytes) -> bytes:
     return model.SerializeToString()
 
 
+def lower_encoder_graph(content: bytes, layers: int) -> bytes:
+    """A fine-tuned BERT's graph, cut off after its first `layers` layers."""
+    model = onnx.load_from_string(content)
+    graph, last_norm = model.graph, f"encoder.encoder.layer.{layers - 1}.output.LayerNorm.weight"
+    [hidden] = (node.output[0] for node in graph.node if last_norm in node.input)
+    for node in graph.node:
+        if node.op_type == "Gather" and node.input[1] in ("first", "last"):
+            node.input[0] = hidden
+    graph.CopyFrom(_needed_for_words(graph, graph.node, graph.output))
+    return model.SerializeToString()
+
+
 def frozen_encoder_graph(graph: GraphBuilder, encoder: dict[str, Any], layers: Sequence[int]) -> onnx.ModelProto:
     """A frozen encoder's graph. A word's vector is the mean of its first and last subword, in each of `layers`."""
     outputs = layer_outputs(graph, encoder)
@@ -77,19 +89,25 @@ def _cut_after(graph: onnx.GraphProto, layer: int, width: int) -> onnx.GraphProt
     small = (tensor for tensor in graph.initializer if not tensor.external_data)
     flat = {tensor.name for tensor in small if numpy_helper.to_array(tensor).tolist() == [-1, width]}
     layers = [node.output[0] for node in graph.node if node.op_type == "Reshape" and node.input[1] in flat]
-    nodes, needed = [], {"words"}
     gather = helper.make_node("Gather", [layers[layer - 1], "first"], ["words"])
-    for node in reversed([*(node for node in graph.node if "words" not in node.output), gather]):
-        if needed.intersection(node.output):
-            nodes.append(node)
-            needed.update(node.input)
-    return helper.make_graph(
-        nodes[::-1],
-        graph.name,
-        [value for value in graph.input if value.name in needed],
-        [helper.make_tensor_value_info("words", TensorProto.FLOAT, ("edges", width))],
-        [tensor for tensor in graph.initializer if tensor.name in needed],
+    nodes = [*(node for node in graph.node if "words" not in node.output), gather]
+    return _needed_for_words(
+        graph, nodes, [helper.make_tensor_value_info("words", TensorProto.FLOAT, ("edges", width))]
     )
+
+
+def _needed_for_words(
+    graph: onnx.GraphProto, nodes: Sequence[onnx.NodeProto], outputs: Sequence[onnx.ValueInfoProto]
+) -> onnx.GraphProto:
+    """A graph of only those `nodes`, inputs and weights that the output `words` depends on."""
+    kept, needed = [], {"words"}
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            kept.append(node)
+            needed.update(node.input, *(inner.input for attribute in node.attribute for inner in attribute.g.node))
+    inputs = [value for value in graph.input if value.name in needed]
+    weights = [tensor for tensor in graph.initializer if tensor.name in needed]
+    return helper.make_graph(kept[::-1], graph.name, inputs, outputs, weights)
 
 
 def layer_outputs(graph: GraphBuilder, encoder: dict[str, Any]) -> list[str]:

@@ -21,7 +21,7 @@ CONFIG = "config.json"
 CHECKPOINT = "checkpoint.safetensors"
 ENCODER_PARTS = {"tokenizer": "json", "encoder": "onnx", "embeddings": "safetensors", "peaks": "safetensors"}
 HEAD_PARTS = {"constituents": "onnx", "spans": "onnx", "functions": "onnx"}
-DEPENDENCY_PARTS = {"dependencies": "onnx", "lexicon": "zip"}
+DEPENDENCY_PARTS = {"dependencies": "onnx", "lexicon": "zip", "lower_encoder": "zst"}
 _OTHER_PARTS = {"weights": "safetensors", "segmenter": "onnx", "shortlist": "onnx"}
 PARTS = ENCODER_PARTS | HEAD_PARTS | DEPENDENCY_PARTS | _OTHER_PARTS
 _HUB = "hf:"
@@ -114,6 +114,8 @@ def _names_the_parts(files: Mapping[str, object], config: ModelConfig) -> bool:
         needed |= {"spans", "weights", "constituents"} if config.architecture.frozen else {"spans", "weights"}
     if config.dependencies:
         needed |= {"dependencies"}
+    if config.lower_layers:
+        needed |= {"encoder", "lower_encoder"}
     if config.segmenter:
         needed |= {"segmenter", "peaks"}
     if config.functions:

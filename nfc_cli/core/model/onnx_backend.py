@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import numpy as np
+import safetensors.numpy
 
 from nfc_cli.core.chart.chart import Shortlist
 from nfc_cli.core.chart.cky import Indices, Scores, span_bounds
@@ -19,6 +20,7 @@ from nfc_cli.core.model.cached_encoder import CachedEncoder
 from nfc_cli.core.model.config import SubwordSettings
 from nfc_cli.core.model.folder import CONFIG, HEAD_PARTS, Model
 from nfc_cli.core.model.frozen import TOKENIZER, encoder_entry, ready_encoder
+from nfc_cli.core.model.patches import apply_patch
 from nfc_cli.core.model.runtime import Arrays, Graph, encode_batches, encode_sentences, start_loading
 from nfc_cli.core.model.subwords import Subwords, SubwordSplitter
 
@@ -45,7 +47,7 @@ def load_ahead(model: Model) -> None:
 
 
 def _start_own_encoder(model: Model) -> Future[Graph]:
-    tables = model.read("embeddings") if "embeddings" in model.files else None
+    tables = safetensors.numpy.load(model.read("embeddings")) if "embeddings" in model.files else None
     return start_loading(partial(Graph, model.checked_file("encoder"), tables=tables))
 
 
@@ -77,7 +79,7 @@ class OnnxBackend:
         self._has_context = bool(config.architecture.frozen or config.architecture.attention_layers)
         # An encoder's graph may hold the constituent head too. Attention there would take a batch for one sentence.
         self._is_alone = "constituents" not in self._heads and config.architecture.attention_layers > 0
-        self._encoder = loading.result()
+        self._model, self._encoder = model, loading.result()
         widths = {
             name: width for graph in (self._encoder, *self._heads.values()) for name, width in graph.widths.items()
         }
@@ -107,8 +109,16 @@ class OnnxBackend:
 
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, WordVectors]]:
         subwords = list(map(self._split, sentences))
-        for index, rows in encode_sentences(self._encoder, subwords, self._is_alone):
+        for index, rows in encode_sentences(self._word_encoder, subwords, self._is_alone):
             yield index, WordVectors(rows["words"], subwords[index].word_shapes())
+
+    @cached_property
+    def _word_encoder(self) -> Graph:
+        """The encoder as far up as the dependency head reads it."""
+        if not self.config.lower_layers:
+            return self._encoder
+        content = apply_patch(self._model.read("lower_encoder"), self._model.read("encoder"))
+        return Graph(self._model.file("lower_encoder"), content, self._encoder.tables)
 
     def _with_head(self, subwords: Sequence[Subwords]) -> Iterator[tuple[dict[int, slice], Arrays]]:
         """As `encode_batches`, with the head's rows too. Only a head that reads each word alone takes a whole batch."""

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-import safetensors.numpy
 from numpy.typing import NDArray
 
 from nfc_cli.core.errors import ModelError, first_line
@@ -24,11 +23,11 @@ _BATCH_SUBWORDS = 384  # enough to pay for fetching the weights, and few enough 
 class Graph:
     """The graph in `file`. Given no `content` it is read from there. Its weights may lie beside the file.
 
-    `tables` is a safetensors file with the inputs that never change.
+    `tables` are the inputs that never change.
     """
 
-    def __init__(self, file: Path, content: bytes | None = None, tables: bytes | None = None) -> None:
-        self._tables = safetensors.numpy.load(tables) if tables else {}
+    def __init__(self, file: Path, content: bytes | None = None, tables: Arrays | None = None) -> None:
+        self.tables = tables or {}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
@@ -40,7 +39,7 @@ class Graph:
             self._session = onnxruntime.InferenceSession(content or file, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise ModelError(f"ONNX Runtime cannot load it: {first_line(error)}", file) from None
-        self.inputs = [value.name for value in self._session.get_inputs() if value.name not in self._tables]
+        self.inputs = [value.name for value in self._session.get_inputs() if value.name not in self.tables]
         self.widths = {value.name: value.shape[-1] for value in self._session.get_outputs()}
         self._outputs = list(self.widths)
         self.takes_any_lengths = "groups" in self.inputs  # of an encoder: unequal sentences in one run
@@ -51,7 +50,7 @@ class Graph:
 
     def __call__(self, **arrays: NDArray[Any]) -> Arrays:
         """Run the graph, and return its outputs by name. Arrays that are not among its inputs are ignored."""
-        results = self._session.run(self._outputs, {name: arrays[name] for name in self.inputs} | self._tables)
+        results = self._session.run(self._outputs, {name: arrays[name] for name in self.inputs} | self.tables)
         return dict(zip(self._outputs, results, strict=True))
 
 

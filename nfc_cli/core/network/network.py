@@ -70,13 +70,15 @@ class Network(nn.Module):
         inner = real_rows(words[:, 1:], places[1:] < lengths - 1)
         return BatchVectors(inner, real_rows(fenceposts, places[1:] < lengths), vectors)
 
-    def word_vectors(self, sentences: Sequence[Subwords]) -> Tensor:
-        """The encoder's (sentences, words + 2, features), padded."""
+    def word_vectors(self, sentences: Sequence[Subwords], layer: int | None = None) -> Tensor:
+        """The encoder's (sentences, words + 2, features), padded. `layer` is a lower one of a fine-tuned encoder."""
         if self._shape.frozen:
             assert self.frozen_vectors
             return self.frozen_vectors(sentences).to(self.compatibility.device).float()
         # A word's last subword comes before its first, so that a fencepost gets the two that touch it.
-        return word_edges(self.encoder, self._shape.encoder, sentences, self.shapes).flatten(2)
+        return word_edges(self.encoder, self._shape.encoder, sentences, self.shapes, [layer] if layer else ()).flatten(
+            2
+        )
 
     def label_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
         """(spans, labels); the empty label, in column 0, always scores zero."""

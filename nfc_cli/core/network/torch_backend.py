@@ -73,7 +73,7 @@ class TorchBackend:
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, WordVectors]]:
         for indices, batch in self._batches(sentences):
             with torch.no_grad():
-                padded = self._network.word_vectors(batch)
+                padded = self._network.word_vectors(batch, self.config.lower_layers)
             yield from zip(indices, _unpadded(padded, batch), strict=True)
 
     def _batches(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[list[int], list[Subwords]]]:

@@ -105,7 +105,8 @@ def _parse_sentences(pipeline: Pipeline, sentences: Sequence[_Sentence], options
         if options.constituents and backend.config.labels:
             leaves = [leaves_of(one.stretch.text, one.tokens) for one in sentences]
             words = [own.forms for own in leaves]
-            for index, decoded, rated in _decoded(backend, sentences, words, options, keep_vectors=bool(waiting)):
+            shares_vectors = bool(waiting) and not backend.config.lower_layers
+            for index, decoded, rated in _decoded(backend, sentences, words, options, shares_vectors):
                 parsed[index] = sentences[index].new_parse(
                     decoded.tree(decoded.best, options.functions),
                     _best_distinct(decoded, options.k_best, options.functions) if options.k_best else (),

@@ -32,6 +32,7 @@ _AT_LEAST_ONE = (
     "encoder_heads",
     "head_size",
     "relation_size",
+    "lemma_rules",
     "recurrent_size",
     "min_count",
     "epochs",
@@ -58,6 +59,7 @@ class Recipe:
     recurrent_size: int = 512
     head_size: int = 256
     relation_size: int = 96
+    lemma_rules: int = 4000
     language: str | None = None
     licence: str | None = None
     separate_features: bool = False

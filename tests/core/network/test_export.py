@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import safetensors.numpy
 import torch
 from tiny_models import KINDS, sample_trees, tiny_student, write_encoder
 
@@ -63,9 +64,13 @@ def test_batch_mates_change_no_bit_of_a_sentence_in_int8(tmp_path, kind, layers)
         assert backend.encode([words])[0].tags == one.tags
 
 
+def encoder_of(model):
+    return Graph(model.file("encoder"), tables=safetensors.numpy.load(model.read("embeddings")))
+
+
 def test_unequal_sentences_share_a_run_of_a_bert(tmp_path):
     student, model = exported(tmp_path, "bert")
-    encoder = Graph(model.file("encoder"), tables=model.read("embeddings"))
+    encoder = encoder_of(model)
     sentences = [student.split(LONG[:length]) for length in (5, 1, 9, 5, 3)]
     runs = [len(rows["words"]) for _, rows in encode_batches(encoder, sentences)]
     assert runs == [sum(len(sentence.first) for sentence in sentences)]
@@ -75,7 +80,7 @@ def test_a_graph_built_again_from_its_own_weights_and_ranges_gives_the_same_vect
     student, model = exported(tmp_path, "bert")
     weights, ranges = network_weights(compact_model(model, tmp_path / "compact")), graph_ranges(model.read("encoder"))
     again = encoder_parts(weights, ranges, model.config, model.read("tokenizer"))
-    graphs = Graph(model.file("encoder"), tables=model.read("embeddings")), Graph(tmp_path, *again.values())
+    graphs = encoder_of(model), Graph(tmp_path, again["encoder"], safetensors.numpy.load(again["embeddings"]))
     ours, theirs = (dict(encode_sentences(graph, [student.split(LONG)]))[0]["words"] for graph in graphs)
     assert relative_error(ours, theirs) < 0.001
 

@@ -51,7 +51,9 @@ def test_a_file_among_several_languages_must_name_its_own():
 
 def test_each_language_keeps_to_its_own_classes():
     german = treebank("de_a", 1, "nsubj:pass", "Case=Nom|Number=Plur") + treebank("de_a", 1, "nsubj:outer")
-    classes = learn_classes(Mixture(german + treebank("fi_b", 1, "nsubj:cop", "Case=Par"), SEPARATE), True)
+    classes = learn_classes(
+        Mixture(german + treebank("fi_b", 1, "nsubj:cop", "Case=Par"), SEPARATE), Recipe(separate_features=True)
+    )
     values = [value for group in classes.features for value in group]
     assert {values[column] for column in classes.of("fi").features["NOUN"]} == {"Case=Par", "_"}
     assert len(set(classes.of("de").relations.values())) == 3 == classes.relation_columns
@@ -61,7 +63,7 @@ def test_each_language_keeps_to_its_own_classes():
 
 
 def test_bundled_features_have_the_columns_that_a_checkpoint_of_format_2_was_trained_on():
-    classes = learn_classes(Mixture(treebank("de_a", 1, feats="Case=Nom|Number=Plur"), Recipe()), False)
+    classes = learn_classes(Mixture(treebank("de_a", 1, feats="Case=Nom|Number=Plur"), Recipe()), Recipe())
     stored = (
         '{"upos": ["NOUN", "VERB"], "xpos": ["N", "V"], "analyses": [["NOUN", "Case=Nom|Number=Plur"], ["VERB", "_"]],'
         '"lemma_rules": [["lower", "", "", "", ""], ["lower", "", "", "s", ""]], "relations": ["nsubj", "root"],'

@@ -14,8 +14,9 @@ from nfc_cli.core.lexicon.lexicon import Lexicon
 from nfc_cli.core.model.dependency_classes import UNTAUGHT, DependencyClasses, LanguageClasses
 from nfc_cli.core.training.dependencies.corpus import has_lemma
 from nfc_cli.core.training.dependencies.mixture import Mixture
+from nfc_cli.core.training.recipe import Recipe
 
-_MOST_CLASSES = 4000  # the limit on a language's lemma rules, and on bundles of features
+_MOST_CLASSES = 4000  # the limit on values or bundles of features
 _MOST_TAGS = 2000
 _MOST_RELATIONS = 500
 _SHARED_LEMMA_COLUMNS = 1024  # only the rules that fit a form compete, so two in one column seldom meet
@@ -24,7 +25,7 @@ _WIDESPREAD = 1 / 4  # the share of its languages that must have a class for the
 Analysis = tuple[str, str]  # UPOS and FEATS
 
 
-def learn_classes(mixture: Mixture, separate_features: bool) -> DependencyClasses:
+def learn_classes(mixture: Mixture, recipe: Recipe) -> DependencyClasses:
     sentences = {language: mixture.of_language(language) for language in mixture.main}
     words = {language: [word for one in own for word in one.words] for language, own in sentences.items()}
     every_word = [word for sentence in mixture.sentences for word in sentence.words]
@@ -33,8 +34,8 @@ def learn_classes(mixture: Mixture, separate_features: bool) -> DependencyClasse
         problem = f"there are {len(upos):,} UPOS tags and {len(relation_counts):,} relations"
         advice = f"more than {_MOST_TAGS:,} or {_MOST_RELATIONS}; check the columns"
         raise InputError(f"{problem}, {advice}", mixture.sentences[0].file)
-    features = SeparateFeatures(every_word) if separate_features else BundledFeatures(every_word)
-    rules = {language: _lemma_rules(own) for language, own in words.items()}
+    features = SeparateFeatures(every_word) if recipe.separate_features else BundledFeatures(every_word)
+    rules = {language: _lemma_rules(own, recipe.lemma_rules) for language, own in words.items()}
     lemma_columns = _lemma_columns(list(rules.values()))
     relations = {language: {word.relation for word in own} for language, own in words.items()}
     relation_columns = _relation_columns(relation_counts, list(relations.values()))
@@ -109,11 +110,11 @@ def feature_values(feats: str) -> dict[str, str]:
     return {value.partition("=")[0]: value for value in feats.split("|") if value != "_"}
 
 
-def _lemma_rules(words: Sequence[Word]) -> Counter[LemmaRule]:
+def _lemma_rules(words: Sequence[Word], most: int) -> Counter[LemmaRule]:
     if all(word.lemma == "_" for word in words):
         return Counter()
     rules = Counter(lemma_rule(word.form, word.lemma) for word in words if has_lemma(word))
-    return Counter(dict(rules.most_common(_MOST_CLASSES)))
+    return Counter(dict(rules.most_common(most)))
 
 
 def _lemma_columns(languages: Sequence[Counter[LemmaRule]]) -> dict[LemmaRule, int]:

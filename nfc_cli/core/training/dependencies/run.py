@@ -75,7 +75,7 @@ class _Task:
         self._recipe = recipe = run.recipe
         self._train, self._dev = corpus.usable(recipe.max_words, run.observer), corpus.dev
         self.mixture = Mixture(self._train, recipe)
-        self.classes = classes = learn_classes(self.mixture, recipe.separate_features)
+        self.classes = classes = learn_classes(self.mixture, recipe)
         self._forms = [_forms(sentence) for sentence in self._train]
         if run.saved:
             config, self.parts, folder = run.saved.config, run.saved.parts, None

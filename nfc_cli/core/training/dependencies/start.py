@@ -5,12 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import safetensors.numpy
+
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.files import PathName
 from nfc_cli.core.model.config import DependencyHead, ModelConfig
-from nfc_cli.core.model.encoder_graphs import with_word_vectors
+from nfc_cli.core.model.encoder_graphs import lower_encoder_graph, with_word_vectors
 from nfc_cli.core.model.folder import DEPENDENCY_PARTS, Model
 from nfc_cli.core.model.frozen import TOKENIZER, ready_encoder
+from nfc_cli.core.model.patches import apply_patch, make_patch
 from nfc_cli.core.model.runtime import Graph
 from nfc_cli.core.model.subwords import SubwordSplitter
 from nfc_cli.core.progress import Observer
@@ -110,6 +113,12 @@ def base_model(
     parts = {part: parent.read(part) for part in parent.files if part not in DEPENDENCY_PARTS}
     if "encoder" in parts:
         parts["encoder"] = with_word_vectors(parts["encoder"])
+    if (layers := recipe.encoder_layers) and layers < parent.config.architecture.encoder["num_hidden_layers"]:
+        if "encoder" in parts and Graph(parent.file("encoder")).takes_any_lengths:
+            parts["lower_encoder"] = make_patch(lower_encoder_graph(parts["encoder"], layers), parts["encoder"])
+            head = replace(head, encoder_layers=layers)
+        else:
+            observer.warn("`encoder_layers` is ignored: with --init, it needs a fine-tuned BERT in model format 3")
     config = replace(parent.config, dependencies=head)
     if recipe.language not in (None, config.language):
         config = replace(config, language=recipe.language, tokeniser=tokeniser_for(recipe.language, sentences))
@@ -123,7 +132,9 @@ def open_encoder(
         entry = ready_encoder(config.architecture, parts["peaks"], observer, folder)
         tokenizer, cache = (entry / TOKENIZER).read_bytes(), VectorCache.of_frozen(entry)
     else:
-        graph = Graph(Path("encoder"), parts["encoder"], parts.get("embeddings"))
-        name = key_of(parts["encoder"] + parts.get("embeddings", b"")).hex()
+        content = apply_patch(parts["lower_encoder"], parts["encoder"]) if config.lower_layers else parts["encoder"]
+        tables = safetensors.numpy.load(parts["embeddings"]) if "embeddings" in parts else None
+        graph = Graph(Path("encoder"), content, tables)
+        name = key_of(content + parts.get("embeddings", b"")).hex()
         tokenizer, cache = parts["tokenizer"], VectorCache(name, graph, config.architecture.word_shape[1])
     return SubwordSplitter(tokenizer.decode(), config.subwords), cache
