@@ -1,4 +1,4 @@
-"""The kinds of fact. Each is a module here with a function `facts(survey, arguments)`, and a row in KINDS.
+"""The kinds of fact. Each is a module or package here with a function `facts(survey, arguments)`, and a row in KINDS.
 
 `arguments` are what the user's targets name after a colon, such as features or roles. It is empty for all of them.
 """
