@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -76,8 +76,11 @@ def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
         relation.extend(relations)
         for token in sentence.multiwords:
             multiword_forms.update(enumerate(forms[token.start : token.end], len(lines) + token.start))
-        pieces = _pieces(sentence, forms)
-        texts.append("".join(pieces))
+        pieces, text = forms, "".join(forms)
+        if sentence.multiwords or _SPACES.search(text) or not all(forms):
+            pieces = _pieces(sentence)
+            text = "".join(pieces)
+        texts.append(text)
         piece_sizes += map(len, pieces)
         given_heads += governors
         lines.extend(numbers)
@@ -85,8 +88,8 @@ def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
         lengths.append(len(forms))
     if not lines:
         raise InputError("there are no sentences; give a CoNLL-U treebank", name)
-    heads = np.array([NO_HEAD if head is None else head - 1 for head in given_heads], np.intp)
-    sizes, in_multiword = np.array(piece_sizes, np.intp), np.zeros(len(lines), bool)
+    heads = np.fromiter([NO_HEAD if head is None else head - 1 for head in given_heads], np.intp)
+    sizes, in_multiword = np.fromiter(piece_sizes, np.intp), np.zeros(len(lines), bool)
     in_multiword[list(multiword_forms)] = True
     ends, after_sentences = np.cumsum(sizes), np.cumsum(lengths)
     starts = np.maximum.accumulate((ends - sizes) * (sizes > 0))
@@ -113,9 +116,9 @@ def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
     )
 
 
-def _pieces(sentence: Sentence, forms: Sequence[str]) -> list[str]:
+def _pieces(sentence: Sentence) -> tuple[str, ...]:
     """Each word's share of the text. A multiword token's first word has all its text."""
-    pieces, later_words = list(forms), set[int]()
+    pieces, later_words = [word.form for word in sentence.words], set[int]()
     for start, end, form, _ in sentence.multiwords:
         pieces[start:end] = [form, *[""] * (end - start - 1)]
         later_words.update(range(start + 1, end))
@@ -124,7 +127,7 @@ def _pieces(sentence: Sentence, forms: Sequence[str]) -> list[str]:
     if pieces.count("") > len(later_words):
         line = next(word.line for at, word in enumerate(sentence.words) if not pieces[at] and at not in later_words)
         raise InputError("the token has only spaces; write it, or remove it", sentence.file, line)
-    return pieces
+    return tuple(pieces)
 
 
 def require_same_text(gold: Document, test: Document) -> None:
