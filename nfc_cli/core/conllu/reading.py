@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from sys import intern
+from typing import Any
 
 from nfc_cli.core.conllu.parse_records import record_blocks
 from nfc_cli.core.conllu.sentence import COLUMNS, EmptyNode, MultiwordToken, Sentence, Word
@@ -26,6 +27,7 @@ _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 # Much quicker than `int` and `Word`, which would be called for every word.
 _small_number = {str(number): number for number in range(200)}.get
 _new_tuple = tuple.__new__
+_HEAD, _LINE = map(Word._fields.index, ("head", "line"))
 
 
 def read_conllu(path: PathName, encoding: str = "utf-8", on_invalid: OnInvalid = None) -> Iterator[Sentence]:
@@ -36,7 +38,10 @@ def read_conllu(path: PathName, encoding: str = "utf-8", on_invalid: OnInvalid =
 def parse_conllu(
     lines: Iterable[str], file: str, on_invalid: OnInvalid = None, for_scoring: bool = False
 ) -> Iterator[Sentence]:
-    """Sentences read `for_scoring` are checked as usual, but lack their comments, DEPS and own lines, to save time."""
+    """Sentences read `for_scoring` are checked as usual, but are quicker to make.
+
+    They lack their comments, DEPS and own lines, and their words are plain tuples, with the fields of a Word.
+    """
     columns = COLUMNS
     is_json, lines = holds_records(lines)
     for block in record_blocks(lines, file, on_invalid) if is_json else _blocks(lines, file):
@@ -100,7 +105,7 @@ def _declared_columns(block: _Block, file: str) -> tuple[str, ...] | None:
 
 def read_sentence(block: _Block, columns: tuple[str, ...], file: str, for_scoring: bool = False) -> Sentence | None:
     """None for a block that has only comments."""
-    words: list[Word] = []
+    words: list[Any] = []
     multiwords: list[MultiwordToken] = []
     empty_nodes: list[EmptyNode] = []
     graph: list[str] = []
@@ -134,10 +139,12 @@ def read_sentence(block: _Block, columns: tuple[str, ...], file: str, for_scorin
             governor = int(head)
         if not form:
             raise InputError("the FORM column is empty; write the word, or _", file, number)
-        if not for_scoring:  # other callers keep the words, so each distinct tag is stored once
+        if for_scoring:
+            words.append((form, lemma, upos, xpos, feats, governor, relation, misc, number))
+        else:  # other callers keep the words, so each distinct tag is stored once
             upos, xpos, feats, relation = intern(upos), intern(xpos), intern(feats), intern(relation)
+            words.append(_new_tuple(Word, (form, lemma, upos, xpos, feats, governor, relation, misc, number)))
             graph.append(deps)
-        words.append(_new_tuple(Word, (form, lemma, upos, xpos, feats, governor, relation, misc, number)))
         expected += 1
     first = block[0][0]
     if len(words) > MAX_SENTENCE_WORDS:
@@ -189,7 +196,7 @@ def _describe_bad_row(line: str, columns: tuple[str, ...]) -> str:
     )
 
 
-def _check_heads(words: list[Word], file: str) -> None:
+def _check_heads(words: list[Any], file: str) -> None:
     """Every word's chain of heads must end at a root."""
     length = len(words)
     reached_from = [-1] + [0] * length
@@ -198,10 +205,10 @@ def _check_heads(words: list[Word], file: str) -> None:
         while not reached_from[position]:
             reached_from[position] = start
             word = words[position - 1]
-            position = word.head or 0
+            position = word[_HEAD] or 0
             if position > length:
                 problem = f"the HEAD {position} is out of range: the sentence has {length} words; correct it"
-                raise InputError(problem, file, word.line)
+                raise InputError(problem, file, word[_LINE])
         if reached_from[position] == start:
             problem = f"word {position} depends on itself through a cycle of heads; correct a HEAD"
-            raise InputError(problem, file, words[position - 1].line)
+            raise InputError(problem, file, words[position - 1][_LINE])

@@ -78,7 +78,7 @@ def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
             multiword_forms.update(enumerate(forms[token.start : token.end], len(lines) + token.start))
         pieces, text = forms, "".join(forms)
         if sentence.multiwords or _SPACES.search(text) or not all(forms):
-            pieces = _pieces(sentence)
+            pieces = _pieces(sentence, forms, numbers)
             text = "".join(pieces)
         texts.append(text)
         piece_sizes += map(len, pieces)
@@ -116,16 +116,16 @@ def lay_out(sentences: Iterable[Sentence], name: str) -> Document:
     )
 
 
-def _pieces(sentence: Sentence) -> tuple[str, ...]:
+def _pieces(sentence: Sentence, forms: Iterable[str], lines: Iterable[int]) -> tuple[str, ...]:
     """Each word's share of the text. A multiword token's first word has all its text."""
-    pieces, later_words = [word.form for word in sentence.words], set[int]()
+    pieces, later_words = list(forms), set[int]()
     for start, end, form, _ in sentence.multiwords:
         pieces[start:end] = [form, *[""] * (end - start - 1)]
         later_words.update(range(start + 1, end))
     if _SPACES.search("".join(pieces)):
         pieces = [_SPACES.sub("", piece) for piece in pieces]
     if pieces.count("") > len(later_words):
-        line = next(word.line for at, word in enumerate(sentence.words) if not pieces[at] and at not in later_words)
+        line = next(line for at, line in enumerate(lines) if not pieces[at] and at not in later_words)
         raise InputError("the token has only spaces; write it, or remove it", sentence.file, line)
     return tuple(pieces)
 
