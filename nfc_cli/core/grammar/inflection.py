@@ -27,13 +27,13 @@ def contrasts(cases: Dependencies, node: str, feature: str) -> list[tuple[str, b
 
 def _contrasts(treebank: Treebank, words: Indices, feature: str) -> Iterator[tuple[str, bool]]:
     first = np.arange(min(_SAMPLE // 4, len(treebank.head)))
-    lemmas, spellings = (treebank.column(each)[first].strings() for each in ("lemma", "form"))
+    lemmas, spellings = treebank.column("lemma")[first].strings(), treebank.forms(first)
     if len({*zip(lemmas, map(str.lower, spellings), strict=True)}) == len({*lemmas}):
         return  # no lemma has two forms, as when lemmas are copies of the forms
     others = [each for each in _OF_A_CELL if each != feature and treebank.is_feature(each)]
-    columns = [treebank.column(each)[words].strings() for each in ("form", feature, "lemma", *others)]
+    columns = [treebank.column(each)[words].strings() for each in (feature, "lemma", *others)]
     cells = defaultdict[tuple[str, ...], dict[str, str]](dict)
-    for row, _ in Counter(zip(*columns, strict=True)).most_common():
+    for row, _ in Counter(zip(treebank.forms(words), *columns, strict=True)).most_common():
         cells[row[2:]].setdefault(row[1], row[0])  # each value's commonest form
     for cell, forms in cells.items():
         if len(forms) > 1:

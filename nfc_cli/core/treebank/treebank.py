@@ -137,6 +137,12 @@ class Treebank:
             self._columns[attribute] = self._build_column(attribute)
         return self._columns[attribute]
 
+    def forms(self, words: Indices) -> list[str]:
+        """The forms of a few words, without the cost of making the whole column."""
+        if "form" in self._columns:
+            return self._columns["form"][words].strings()
+        return [_composed(self.words[word].form) for word in words.tolist()]
+
     def comment(self, key: str) -> Column:
         """Each sentence's value of the comment `key`."""
         if key not in self._comments:

@@ -76,9 +76,9 @@ class BitMatrix:
         for first in range(0, len(self), _ROWS_SUMMED_AT_ONCE):
             rows = np.unpackbits(self.packed[first : first + _ROWS_SUMMED_AT_ONCE], axis=1, count=width).view(bool)
             rows[:, -1] = True
-            cells = np.flatnonzero(rows)
-            instances = (cells - cells // width * width).astype(np.min_scalar_type(width))
-            parts.append((instances, cells.searchsorted(width * np.arange(len(rows)))))
+            members = [row.nonzero()[0] for row in rows]
+            instances = np.concatenate(members, dtype=np.min_scalar_type(width), casting="unsafe")
+            parts.append((instances, np.cumsum([0, *map(len, members[:-1])])))
         return parts
 
     def blocks(self, rows: Indices) -> Iterator[tuple[slice, NDArray[np.float32]]]:
