@@ -20,6 +20,7 @@ from nfc_cli.core.records import from_record
 from nfc_cli.reports.tables import json_text
 from nfc_cli.server.limits import Limits, Refusal
 from nfc_cli.server.pool import SHORT, Pool, in_parts, size_of
+from nfc_cli.server.searching import PartSearch, search_notes
 from nfc_cli.server.worker import Task, as_failure
 
 Value = TypeVar("Value")
@@ -42,12 +43,19 @@ class Context:
         self,
         passages: Sequence[Passage],
         options: ParseOptions | None,
-        answer: Callable[..., list[Value]],
+        answer: Callable[..., list[Value | PartSearch]],
         is_alone: bool,
-    ) -> list[Value]:
-        """Parse in the workers, call `answer` there on each part of the text, and join the lists that it gives."""
+    ) -> tuple[list[Value], list[Note]]:
+        """Parse in the workers, call `answer` there on each part of the text, and join the lists that it gives.
+
+        The notes are those of the searches in these lists.
+        """
         tasks = [Task(answer, part, options) for part in in_parts(passages)]
-        return [item for part in await self.pool.run(tasks, size_of(passages), is_alone=is_alone) for item in part]
+        items = [item for part in await self.pool.run(tasks, size_of(passages), is_alone=is_alone) for item in part]
+        if not (searches := [item for item in items if isinstance(item, PartSearch)]):
+            return items, []
+        [notes] = await self.pool.run([Task(partial(search_notes, searches), [], None)], 0, is_alone=True)
+        return [item for item in items if not isinstance(item, PartSearch)], notes
 
     async def call(self, function: Callable[..., Value], *arguments: Any) -> Value:
         """Call a function in a worker, where it holds nobody up and can be stopped. All of it must pickle."""

@@ -84,8 +84,9 @@ async def _answer(
 ) -> Response:
     passages, options, notes = await aside(size, _plan, context, asked)
     records = Records(asked.text is not None or not asked.sentences, asked.conllu, tregex, grew)
-    found = await context.parse(passages, options, records, bool(tregex or grew) or asked.k_best > _FEW_TREES)
-    return Response(await aside(size_of(passages), _written, [*notes, *found]), media_type=JSON)
+    is_alone = bool(tregex or grew) or asked.k_best > _FEW_TREES
+    found, of_search = await context.parse(passages, options, records, is_alone)
+    return Response(await aside(size_of(passages), _written, found, notes + of_search), media_type=JSON)
 
 
 def _plan(context: Context, asked: ParseBody) -> tuple[list[Passage], ParseOptions, list[Note]]:
@@ -125,14 +126,12 @@ def _sentence_block(sentence: Any) -> Block:
     raise ArgumentError("each of `sentences` must be a string, or a list of strings that are its words")
 
 
-def _written(items: list[Record | Note]) -> str:
+def _written(records: list[Record], notes: list[Note]) -> str:
     """The answer as JSON. Each sentence is written apart, since one long call of `json.dumps` blocks all threads."""
-    notes = dict.fromkeys(item for item in items if isinstance(item, Note))
-    records = [item for item in items if not isinstance(item, Note)]
     for number, record in enumerate(records, 1):
         if "conllu" in record:
             record["conllu"] = record["conllu"].replace(f"sent_id = {SENTENCE_NUMBER}", f"sent_id = {number}")
-    said = json_text(note_records(notes))
+    said = json_text(note_records(dict.fromkeys(notes)))
     return f'{{"version": {FORMAT_VERSION}, "sentences": [{", ".join(map(json_text, records))}], "notes": {said}}}'
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from nfc_cli.core.parsing.pipeline import LoadedModels
 from nfc_cli.core.parsing.results import Parse
-from nfc_cli.core.progress import SILENT, Note, Observer
-from nfc_cli.core.search.matches import Match, Search
+from nfc_cli.core.progress import SILENT
+from nfc_cli.core.search.matches import Match
 from nfc_cli.core.search.sentences import LocatedTree
 from nfc_cli.core.trees.cleaning import USUAL
 from nfc_cli.server.limits import add_match
+from nfc_cli.server.searching import PartSearch
 from nfc_cli.server.worker import SENTENCE_NUMBER, Parsed
 
 Record = dict[str, Any]
@@ -19,14 +20,14 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Records:
-    """A task's `answer`: it turns parses into records, followed by any notes of the search."""
+    """A task's `answer`: it turns parses into records, followed by their search if it is one of trees."""
 
     skips_blanks: bool
     conllu: bool = False
     tregex: str | None = None
     grew: str | None = None
 
-    def __call__(self, parsed: Parsed, _loaded: LoadedModels) -> list[Record | Note]:
+    def __call__(self, parsed: Parsed, _loaded: LoadedModels) -> list[Record | PartSearch]:
         parses = [parse for _, own in parsed for parse in own if parse.text or parse.error or not self.skips_blanks]
         records = [parse.to_dict() for parse in parses]
         if self.conllu:
@@ -34,22 +35,20 @@ class Records:
                 record["conllu"] = "" if parse.error else parse.to_conllu(SENTENCE_NUMBER)
         if self.tregex is None and self.grew is None:
             return list(records)
-        observer, notes = SILENT.recording()
         for record in records:
             record["matches"] = []
-        found = _grew_matches(self.grew, parses) if self.grew else _tregex_matches(self.tregex or "", parses, observer)
-        for index, match in found:
+        search = PartSearch(self.tregex, USUAL) if self.tregex else None
+        for index, match in _tregex_matches(search, parses) if search else _grew_matches(self.grew or "", parses):
             add_match(records[index]["matches"], match)
-        return [*records, *notes]
+        return [*records, search] if search else list(records)
 
 
-def _tregex_matches(pattern: str, parses: Sequence[Parse], observer: Observer) -> Iterator[tuple[int, Record]]:
-    search = Search(pattern, USUAL, observer, each_way=True)
+def _tregex_matches(search: PartSearch, parses: Sequence[Parse]) -> Iterator[tuple[int, Record]]:
     sentences = (
         LocatedTree(parse.tree, line=index, text=parse.text, bounds=parse._bounds) for index, parse in enumerate(parses)
     )
-    for match in search.matches(sentences):
-        nodes = {name: _tree_node(match, node) for name, node in search.named_nodes(match)}
+    for match, named in search.matches(sentences):
+        nodes = {name: _tree_node(match, node) for name, node in named}
         yield match.sentence.line or 0, _tree_node(match, match.node) | {"named": nodes}
 
 

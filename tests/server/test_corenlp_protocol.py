@@ -11,6 +11,7 @@ from serving import ask
 
 import nfc_cli
 from nfc_cli.core.conllu.reading import parse_conllu
+from nfc_cli.core.parsing.passages import PART
 from nfc_cli.server.corenlp.answers import indented
 from nfc_cli.server.corenlp.enhancement import basic_edges, enhanced_edges
 from nfc_cli.server.corenlp.request import read_properties
@@ -212,6 +213,18 @@ def test_tregex_warns_of_a_label_that_cannot_match_and_not_of_a_rare_one(url):
     assert warnings("NPP") == ["no tree has the label NPP; did you mean NP?"]
     assert "function tag" in warnings("NP-SBJ")[0]
     assert warnings("SBAR") is None
+
+
+def test_tregex_warns_of_a_long_text_as_a_whole(url):
+    text = "NATO met.\n\n" + ("The old dog barked. " * 300 + "\n\n") * 4
+    assert len(text) > PART
+
+    def answer(pattern):
+        return ask(url, "/tregex", text, PLAIN, pattern=pattern).json
+
+    found = answer("NNP < NATO")
+    assert found["sentences"][0]["0"]["spanString"] == "NATO" and "warnings" not in found
+    assert answer("NPP")["warnings"] == ["no tree has the label NPP; did you mean NP?"]
 
 
 def test_trees_are_indented_as_stanford_does():

@@ -9,6 +9,7 @@ from serving import ask
 
 import nfc_cli
 from nfc_cli.core.machine import cache_folder
+from nfc_cli.core.parsing.passages import PART
 from nfc_cli.server.app import ROUTES
 from nfc_cli.server.drawing import DrawBody
 from nfc_cli.server.json_api import ParseBody, SearchBody
@@ -92,6 +93,12 @@ def test_tregex_finds_what_grep_does(call, english):
     }
     [note] = call("/api/search", {"text": TEXT, "tregex": "NP-SBJ"})["notes"]
     assert "function tag" in note["message"]
+
+
+def test_a_label_that_only_one_part_of_a_long_text_has_gets_no_warning(url):
+    sentences = ["NATO met.", *["x" * (PART // 2)] * 3]
+    found = ask(url, "/api/search", {"sentences": sentences, "tregex": "NATO"}).json
+    assert len(found["sentences"][0]["matches"]) == 1 and found["notes"] == []
 
 
 @pytest.mark.parametrize(

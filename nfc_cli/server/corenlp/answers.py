@@ -10,9 +10,7 @@ from typing import Any
 from nfc_cli.core.jobs.job import Rendered
 from nfc_cli.core.parsing.options import ParseOptions
 from nfc_cli.core.parsing.pipeline import LoadedModels
-from nfc_cli.core.progress import SILENT, Note
 from nfc_cli.core.search.index import TreeIndex
-from nfc_cli.core.search.matches import Search
 from nfc_cli.core.search.sentences import LocatedTree
 from nfc_cli.core.trees.escapes import escape_brackets
 from nfc_cli.core.trees.tree import Tree
@@ -21,6 +19,7 @@ from nfc_cli.server.corenlp.annotation import Annotated, Token, annotated, token
 from nfc_cli.server.corenlp.enhancement import Edge, basic_edges, enhanced_edges
 from nfc_cli.server.corenlp.request import Properties
 from nfc_cli.server.limits import add_match
+from nfc_cli.server.searching import PartSearch
 from nfc_cli.server.worker import SENTENCE_NUMBER, Parsed
 
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
@@ -46,7 +45,7 @@ class Answer:
     def needs_parses(self) -> bool:
         return bool(self.shown) or not self.properties.splits_hyphens
 
-    def __call__(self, parsed: Parsed, loaded: LoadedModels) -> list[Rendered | Note]:
+    def __call__(self, parsed: Parsed, loaded: LoadedModels) -> list[Rendered | PartSearch]:
         sentences = (annotated if self.needs_parses else tokenised)(parsed, loaded, self.options, self.splits_words)
         if self.pattern:
             return self._searched(list(sentences), self.pattern)
@@ -93,17 +92,16 @@ class Answer:
         assert sentence.dependencies
         return sentence.dependencies.to_conllu(SENTENCE_NUMBER).split(SENTENCE_NUMBER, 1)
 
-    def _searched(self, sentences: Sequence[Annotated], pattern: str) -> list[Rendered | Note]:
-        """Each sentence's matches, followed by any notes of the search."""
-        observer, notes = SILENT.recording()
-        search = Search(pattern, None, observer, each_way=True)
+    def _searched(self, sentences: Sequence[Annotated], pattern: str) -> list[Rendered | PartSearch]:
+        """Each sentence's matches, followed by the search."""
+        search = PartSearch(pattern, None)
         found: list[list[dict[str, Any]]] = [[] for _ in sentences]
-        for match in search.matches(LocatedTree(one.tree, line=index) for index, one in enumerate(sentences)):
+        for match, nodes in search.matches(LocatedTree(one.tree, line=index) for index, one in enumerate(sentences)):
             index = match.sentence.line or 0
             described = partial(self._node, sentences[index], match.tree)
-            named = [{name: described(node)} for name, node in search.named_nodes(match)]
+            named = [{name: described(node)} for name, node in nodes]
             add_match(found[index], described(match.node) | {"namedNodes": named})
-        return [*map(_matches_json, found), *notes]
+        return [*map(_matches_json, found), search]
 
     def _node(self, sentence: Annotated, tree: TreeIndex, node: int) -> dict[str, Any]:
         tokens = sentence.tokens[tree.starts[node] : tree.ends[node]]

@@ -55,9 +55,8 @@ async def _sentences(
     context.limits.check_length(len(text))
     passages, answer, warnings = await aside(len(text), _plan, context, text, properties, pattern)
     options = answer.options if answer.needs_parses else None
-    found = await context.parse(passages, options, answer, pattern is not None)
-    warnings += dict.fromkeys(item.message for item in found if isinstance(item, Note))
-    return [item for item in found if not isinstance(item, Note)], warnings[:_MOST_WARNINGS]
+    sentences, notes = await context.parse(passages, options, answer, pattern is not None)
+    return sentences, [*warnings, *(note.message for note in notes)][:_MOST_WARNINGS]
 
 
 def _plan(
