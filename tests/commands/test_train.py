@@ -164,8 +164,8 @@ def test_the_model_to_start_from_is_opened_once(trained, data, tmp_path, monkeyp
 def test_a_run_with_enough_words_fits_a_shortlist_that_a_later_run_does_not_inherit(trained, data, tmp_path):
     trees, settings = data / "train.trees", {"max_steps": 1, "observer": Observer()}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("nfc_cli.core.training.constituents.shortlist.FEWEST_TRAIN_WORDS", 1)
-        patch.setattr("nfc_cli.core.training.constituents.shortlist.FEWEST_DEV_WORDS", 1)
+        for limit in ("FEWEST_TRAIN_WORDS", "FEWEST_DEV_WORDS", "FEWEST_DISTINCT_WORDS"):
+            patch.setattr(f"nfc_cli.core.training.constituents.shortlist.{limit}", 1)
         train(trees, data / "dev.trees", tmp_path / "first", init=trained, **settings)
     train(trees, data / "dev.trees", tmp_path / "second", init=tmp_path / "first", **settings)
     assert "shortlist" in open_model(tmp_path / "first").files

@@ -116,9 +116,9 @@ def _best_labels(chunks: Iterable[Scores]) -> tuple[Indices, Scores]:
 
 
 def _labelled_spans(chart: Chart, labels: Indices) -> Derivation | None:
-    """The candidates whose best label is not the empty one, or None if two cross. Most sentences so need no CKY."""
+    """The candidates whose best label is not the empty one, or None if two cross and CKY must choose."""
     [rows] = labels.nonzero()
-    if len(rows) >= 2 * chart.length:
+    if len(rows) >= 2 * chart.length:  # more than any tree has
         return None
     spans = chart.candidates[rows]
     columns = chart.starts[spans], -chart.ends[spans], spans, labels[rows]

@@ -147,6 +147,7 @@ class OnnxBackend:
         """For each sentence of a batch, the spans that the cheap score keeps, with the scores of their labels."""
         if self._shortlister is None:
             return [None] * len(places)
+        # The spans of all the sentences stand in one array. Each has `counts` of them, from `firsts` up to `stops`.
         lengths = np.array([own.stop - own.start - 2 for own in places])
         counts = lengths * (lengths + 1) // 2
         stops = counts.cumsum()

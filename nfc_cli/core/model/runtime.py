@@ -74,7 +74,7 @@ def encode_sentences(
 def encode_batches(
     encoder: Graph, sentences: Sequence[Subwords], alone: bool = False
 ) -> Iterator[tuple[dict[int, slice], Arrays]]:
-    """The encoder's rows for each batch, after the place among them of each of its sentences, by index.
+    """For each batch, a map from a sentence's index to its slice of the rows, and the encoder's rows.
 
     Nothing is padded, so each sentence gets exactly the rows that it would alone.
     """

@@ -76,9 +76,8 @@ class Network(nn.Module):
             assert self.frozen_vectors
             return self.frozen_vectors(sentences).to(self.compatibility.device).float()
         # A word's last subword comes before its first, so that a fencepost gets the two that touch it.
-        return word_edges(self.encoder, self._shape.encoder, sentences, self.shapes, [layer] if layer else ()).flatten(
-            2
-        )
+        edges = word_edges(self.encoder, self._shape.encoder, sentences, self.shapes, [layer] if layer else ())
+        return edges.flatten(2)
 
     def label_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
         """(spans, labels); the empty label, in column 0, always scores zero."""

@@ -73,3 +73,9 @@ def test_a_compact_copy_keeps_it(fitted, tmp_path):
 def test_too_few_sentences_give_none(plain):
     assert "shortlist" not in shortlist.add_shortlist(plain, TRAIN[:100], DEV * 5).files
     assert "shortlist" not in shortlist.add_shortlist(plain, TRAIN * 5, DEV[:100]).files
+
+
+def test_formulaic_sentences_give_none(plain):
+    requests = [f"show me {count} flights from Boston to Denver".split() for count in range(1000)] * 3
+    assert sum(map(len, requests)) > shortlist.FEWEST_TRAIN_WORDS
+    assert "shortlist" not in shortlist.add_shortlist(plain, requests, requests).files

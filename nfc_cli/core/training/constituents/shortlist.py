@@ -21,6 +21,7 @@ from nfc_cli.core.model.onnx_backend import OnnxBackend
 from nfc_cli.core.network.storage import watched_ranges
 
 FEWEST_TRAIN_WORDS, FEWEST_DEV_WORDS = 20_000, 4_000  # with fewer, the shortlist could not be trusted on new text
+FEWEST_DISTINCT_WORDS = 2_000  # one fitted to formulaic text drops other text's phrases, and dev would not show it
 _MOST_WORDS, _LONGEST = 250_000, 80  # their vectors take half a gigabyte
 _HIDDEN, _KEY = 64, 32
 _EPOCHS, _BATCH_WORDS, _LEARNING_RATE, _WARM_UP_STEPS = 5, 400, 3e-3, 30
@@ -53,13 +54,14 @@ class _CheapScore(nn.Module):
 
 
 def add_shortlist(model: Model, train: Sequence[Sequence[str]], dev: Sequence[Sequence[str]]) -> Model:
-    """Fit a model's shortlist and save it in its folder, unless the sentences are too few.
+    """Fit a model's shortlist and save it in its folder, unless the sentences are too few or too much alike.
 
     A model with a frozen encoder gets none, since the spans are little of its work.
     """
     train, dev = ([words for words in own if len(words) <= _LONGEST] for own in (train, dev))
     is_enough = sum(map(len, train)) >= FEWEST_TRAIN_WORDS and sum(map(len, dev)) >= FEWEST_DEV_WORDS
-    if model.config.architecture.frozen or not is_enough:
+    is_varied = len({word.lower() for words in train for word in words}) >= FEWEST_DISTINCT_WORDS
+    if model.config.architecture.frozen or not (is_enough and is_varied):
         return model
     backend = OnnxBackend(model)
     score = _fitted(_batches(backend, train))
