@@ -1,5 +1,6 @@
 """`nfc serve`"""
 
+import gc
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,8 @@ from nfc_cli.commands.options import encoder_option, examples
 from nfc_cli.commands.parser_options import max_words_option, model_option
 from nfc_cli.commands.stderr import progress_bar, quiet_option, stderr_observer
 from nfc_cli.server import limits
+
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # fewer than in other commands: a refused request's text stays in a cycle
 
 
 @click.command(
@@ -45,4 +48,5 @@ def serve(**options: Any) -> None:
     server = Server(observer=observer, **options)
     with progress_bar("Loading") as progress:
         server.fetch(replace(observer, progress=progress))
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     server.run()

@@ -121,6 +121,7 @@ def main() -> None:
         while True:
             _send(run_tasks(tasks := _receive(), loaded), answers)
             caches.empty_if_heavy(tasks)
+            gc.collect(0)  # a failure or a drawing leaves few objects in cycles, but large ones
 
 
 def _receive() -> Any:
