@@ -1,10 +1,11 @@
 """Several treebanks in one run, and the classes that a head learns from them."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from nfc_cli.core.conllu.sentence import Sentence, Word
+from nfc_cli.core.conllu.sentence import MultiwordToken, Sentence, Word
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.model.dependency_classes import UNTAUGHT, DependencyClasses
 from nfc_cli.core.training.dependencies.classes import learn_classes
@@ -20,6 +21,19 @@ def treebank(name, count, relation="nsubj", feats="_"):
         Word("peck", "peck", "VERB", "V", "_", 0, "root", "_", 2),
     )
     return [Sentence(words, {}, f"data/{name}-ud-train.conllu", 1)] * count
+
+
+def test_a_parsers_output_beside_the_main_treebank_does_not_change_its_tokens():
+    [plain] = treebank("en_taught", 1)
+    joined = replace(plain, multiwords=(MultiwordToken(0, 2, "Henspeck", "_"),))
+    parsed = replace(joined, comments={"parser": "nfc"})
+
+    def expansions(*sentences):
+        return learn_classes(Mixture(sentences, SEPARATE), SEPARATE).of(None).contractions.expansions
+
+    main = treebank("en_gold", 2)
+    assert not expansions(*main, parsed)
+    assert expansions(*main, joined) == expansions(parsed) == {"henspeck": ["hens", "peck"]}
 
 
 def test_one_treebank_is_seen_once_an_epoch():

@@ -7,7 +7,7 @@ from typing import Any
 
 from nfc_cli.core.conllu.lemmas import LemmaRule, lemma_rule
 from nfc_cli.core.conllu.multiwords import Contractions, learn_contractions
-from nfc_cli.core.conllu.sentence import Sentence, Word
+from nfc_cli.core.conllu.sentence import PARSER_COMMENT, Sentence, Word
 from nfc_cli.core.errors import InputError
 from nfc_cli.core.lexicon.learning import learn_lexicon, shared_lexicon
 from nfc_cli.core.lexicon.lexicon import Lexicon
@@ -47,7 +47,7 @@ def learn_classes(mixture: Mixture, recipe: Recipe) -> DependencyClasses:
             lemma_columns=[lemma_columns[rule] for rule in sorted(rules[language])],
             relations={relation: relation_columns[relation] for relation in sorted(relations[language])},
             root_relations=_root_relations(words[language]),
-            contractions=learn_contractions(sentences[language]),
+            contractions=learn_contractions(_tokenised_by_people(sentences[language], mixture)),
         )
         for language, treebank in mixture.main.items()
     }
@@ -64,6 +64,12 @@ def learn_classes(mixture: Mixture, recipe: Recipe) -> DependencyClasses:
         embedded=mixture.embedded,
         languages=languages,
     )
+
+
+def _tokenised_by_people(sentences: Sequence[Sentence], mixture: Mixture) -> list[Sentence]:
+    """Leave out a parser's output that was added to the main treebank. It would only outvote that treebank's tokens."""
+    main = mixture.main.values()
+    return [one for one in sentences if PARSER_COMMENT not in one.comments or mixture.treebank(one) in main]
 
 
 class BundledFeatures:
