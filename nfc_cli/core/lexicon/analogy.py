@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
 
 from nfc_cli.core.lexicon.lexicon import ending_of
 
@@ -34,10 +33,14 @@ class Analogies:
 
     def lemmas(self, form: str) -> dict[str, float]:
         """A form's likely lemmas with their probabilities. A longer shared ending counts for more (Witten-Bell)."""
-        endings = (form[len(form) - size :] for size in range(min(len(form), _LONGEST) + 1))
+        known = []
+        for size in range(min(len(form), _LONGEST) + 1):
+            if not (found := self._shares(form[len(form) - size :])):
+                break
+            known.append(found)
         lemmas: dict[str, float] = {}
         weight = 1.0
-        for shares, rest in reversed(list(filter(None, takewhile(bool, map(self._shares, endings))))):
+        for shares, rest in reversed(known):
             for (old, new), share in shares:
                 if lemma := form[: len(form) - len(old)] + new:
                     lemmas[lemma] = lemmas.get(lemma, 0) + weight * share

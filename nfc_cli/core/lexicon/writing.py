@@ -41,14 +41,15 @@ class LemmaVariants:
         as_form = form[:kept] + lower[kept:] if self._lower(form[:kept]) == lower[:kept] else lower
         title = (as_form[:1] if as_form[:1].isupper() else lower[:1].upper()) + lower[1:]
         counts = self._lexicon.cases.get(f"{upos}\t{case_of(form)}", {})
-
-        def share(way: str) -> float:
-            return (counts.get(case_of(way), 0) + 0.5 * (way in (as_form, lower))) / (sum(counts.values()) + 1)
-
+        total = sum(counts.values()) + 1
         usual = (as_form, lower) if case_of(form) == "mixed" else (as_form, lower, title)
-        ways = [*known, *(way for way in usual if share(way) >= _USUAL or not self._lexicon.cases)] or [lower]
+        shares = {
+            way: (counts.get(case_of(way), 0) + 0.5 * (way in (as_form, lower))) / total for way in {*known, *usual}
+        }
+        ways = [*known, *(way for way in usual if shares[way] >= _USUAL or not self._lexicon.cases)] or [lower]
         times = {lemma: cues[ANY_CONTEXT] for lemma, cues in seen.items()}
-        return {way: (log(share(way)), times.get(way, 0) / (sum(times.values()) or 1), way in exact) for way in ways}
+        all_times = sum(times.values()) or 1
+        return {way: (log(shares[way]), times.get(way, 0) / all_times, way in exact) for way in dict.fromkeys(ways)}
 
     def _with_marks(self, spelling: str, form: str, upos: str) -> str:
         separator = self._lexicon.separator

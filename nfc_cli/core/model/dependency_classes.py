@@ -2,11 +2,11 @@
 
 import json
 import zlib
-from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, count, pairwise
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from nfc_cli.core.records import from_record
 
 CLASSES_KEY = "classes"  # in the graph's metadata
 SPELLING_ROWS = 1 << 14
+_PIECES = Struct("7I")  # the hashes of a word
 _FARTHEST = 12  # longer arcs share a bias
 DISTANCES = 2 * _FARTHEST + 2  # the last is for the root
 UNTAUGHT = ""  # in place of a language code: the classes for any language that the head did not learn
@@ -109,17 +110,23 @@ def _side_by_side(sizes: Iterable[int]) -> list[slice]:
     return [slice(start, end) for start, end in pairwise(accumulate(sizes, initial=0))]
 
 
-def spelling_rows(forms: Sequence[str]) -> Indices:
-    """Hashes of each word and its affixes, as (words + 2, pieces). They help where the encoder lacks the language."""
-    return np.frombuffer(bytearray().join(map(_pieces, ("", *forms, ""))), np.int64).reshape(len(forms) + 2, -1)
+def spelling_rows(*sentences: Iterable[str]) -> Indices:
+    """Hashes of each word and its affixes, as (rows, pieces). They help where the encoder lacks the language.
+
+    Each sentence has two more rows, for its start and its stop.
+    """
+    forms = chain.from_iterable(("", *forms, "") for forms in sentences)
+    hashes = np.frombuffer(b"".join(map(_piece_hashes, forms)), np.uint32).reshape(-1, _PIECES.size // 4)
+    return (hashes % SPELLING_ROWS).astype(np.int64)
 
 
 @lru_cache(maxsize=50_000)
-def _pieces(form: str) -> bytes:
+def _piece_hashes(form: str) -> bytes:
     word = form.lower()
+    if not word.isascii():
+        word = word.encode(errors="replace").decode()
     pieces = (word, word[:2], word[:3], word[-1:], word[-2:], word[-3:], word[-4:])
-    rows = [zlib.crc32(piece.encode("utf-8", "replace"), kind) % SPELLING_ROWS for kind, piece in enumerate(pieces)]
-    return array("q", rows).tobytes()
+    return _PIECES.pack(*map(zlib.crc32, map(str.encode, pieces), count()))
 
 
 @lru_cache(maxsize=96)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from nfc_cli.core.model.runtime import Arrays, Graph
 
 # The rows of a batch. An LSTM gains from many sentences, but their scores leave the cache.
-_BATCH_ROWS, _ROWS_IF_SINGLY = 1024, 256
+_BATCH_ROWS, _ROWS_IF_SINGLY = 1536, 256
+_FORM = itemgetter(0)
 
 
 class DependencyParser:
@@ -65,19 +67,16 @@ class DependencyParser:
         self, sentences: Sequence[Sequence[Word]], vectors: Sequence[WordVectors], treebank: Indices
     ) -> "Arrays":
         """The graph's rows for one sentence after another."""
-        inputs: dict[str, list[np.ndarray]] = {
-            "words": [one.words.astype(np.float32, copy=False) for one in vectors],
-            "shapes": [one.shapes for one in vectors],
-            "spellings": [spelling_rows([word.form for word in words]) for words in sentences],
-        }
-        if not self._takes_batches:
-            each = [
-                self._graph(**{name: own[at] for name, own in inputs.items()}, treebank=treebank)
-                for at in range(len(sentences))
-            ]
+        if not self._takes_batches and len(sentences) > 1:
+            each = [self._scores([words], [own], treebank) for words, own in zip(sentences, vectors, strict=True)]
             return {name: np.concatenate([outputs[name] for outputs in each]) for name in self._graph.widths}
-        joined = {name: np.concatenate(own) for name, own in inputs.items()}
-        return self._graph(**joined, **_layout(np.array([len(words) + 2 for words in sentences])), treebank=treebank)
+        return self._graph(
+            words=np.concatenate([one.words for one in vectors], dtype=np.float32),
+            shapes=np.concatenate([one.shapes for one in vectors]),
+            spellings=spelling_rows(*(map(_FORM, words) for words in sentences)),
+            treebank=treebank,
+            **_layout(np.array([len(words) + 2 for words in sentences])),
+        )
 
     def _open_inventory(self, language: str | None) -> LanguageInventory:
         key = language if language and language in self.classes.languages else UNTAUGHT

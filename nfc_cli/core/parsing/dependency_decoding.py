@@ -217,8 +217,10 @@ class _SentenceDecoder:
         """(heads, relations): the log probability of each of a word's relations, given its head."""
         keys = self._relation_keys
         queries = self._scores.relation_queries[index].reshape(-1, keys.shape[1] + 1)
-        scores = (np.einsum("rs,hs->hr", queries[:, :-1], keys) + queries[:, -1])[:, self._inventory.relation_columns]
-        scores += self._inventory.allowed_relations[(np.arange(len(keys)) == 0).astype(int)]
+        queries = queries[self._inventory.relation_columns].T.copy()  # einsum is quick only along long rows
+        scores = np.einsum("hs,sr->hr", keys, queries[:-1]) + queries[-1]
+        scores[1:] += self._inventory.allowed_relations[0]
+        scores[0] += self._inventory.allowed_relations[1]
         scores -= scores.max(axis=1, keepdims=True)
         return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
 
