@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 MODULES = {"markdown-it-py": "markdown_it", "dask": "distributed", "scikit-learn": "sklearn"}
+NEWER_STANDARD_MODULES = {"compression"}  # from Python 3.14, in place of backports.zstd
 
 
 def modules_of(requirements):
@@ -24,7 +25,7 @@ def imported():
                 names.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 names.add(node.module)
-    return {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, "nfc_cli"}
+    return {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, *NEWER_STANDARD_MODULES, "nfc_cli"}
 
 
 def test_what_is_imported_is_what_is_declared():

@@ -165,8 +165,6 @@ def open_file(path: PathName, mode: Literal["rb", "wb"]) -> BinaryIO:
     """Open a file, which is compressed if its name says so."""
     if not os.fspath(path).endswith(COMPRESSION_SUFFIXES):
         return open(path, mode)
-    if mode == "rb" and os.fspath(path).endswith(".xz"):  # xopen would do the same
-        return cast(BinaryIO, lzma.open(path))
     from xopen import xopen  # slow to import
 
     return xopen(path, mode, threads=0)
