@@ -8,6 +8,7 @@ import numpy as np
 
 from nfc_cli.core.chart.cky import Indices, Scores, best_bracketings, best_labels, span_bounds
 from nfc_cli.core.chart.constraints import FORBIDDEN, Constraints
+from nfc_cli.core.trees.spans import first_crossing
 
 CHUNK_SPANS = 512  # scored at a time: their vectors stay in the cache, and take no fresh memory
 _MOST_KEPT_CHUNKS = 2
@@ -121,16 +122,11 @@ def _labelled_spans(chart: Chart, labels: Indices) -> Derivation | None:
     if len(rows) >= 2 * chart.length:  # more than any tree has
         return None
     spans = chart.candidates[rows]
-    columns = chart.starts[spans], -chart.ends[spans], spans, labels[rows]
-    derivation, open_ends = [], [chart.length]
-    for start, negated_end, span, label in sorted(zip(*[column.tolist() for column in columns], strict=True)):
-        while open_ends[-1] <= start:
-            open_ends.pop()
-        if -negated_end > open_ends[-1]:
-            return None
-        open_ends.append(-negated_end)
-        derivation.append((span, label))
-    return derivation
+    starts, ends = chart.starts[spans], chart.ends[spans]
+    order = np.lexsort((-ends, starts))
+    if first_crossing(zip(starts[order].tolist(), ends[order].tolist(), strict=True)):
+        return None
+    return list(zip(spans[order].tolist(), labels[rows[order]].tolist(), strict=True))
 
 
 def _of_all_spans(chart: Chart, of_candidates: Values) -> Values:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nfc_cli.core.conllu.sentence import UPOS_TAGS, Word
+from nfc_cli.core.trees.spans import first_crossing
 
 
 def _set(names: str) -> frozenset[str]:
@@ -195,14 +196,8 @@ def _may_have_child(head: Word, child: Word) -> bool:
 
 
 def _has_crossing_arcs(heads: Sequence[int]) -> bool:
-    ends = [len(heads)]  # of the arcs that are open, the innermost last
-    for start, minus_end in sorted([(at, -head) if at < head else (head, -at) for at, head in enumerate(heads)]):
-        while ends[-1] <= start:
-            ends.pop()
-        if ends[-1] < -minus_end:
-            return True
-        ends.append(-minus_end)
-    return False
+    arcs = sorted([(at, -head) if at < head else (head, -at) for at, head in enumerate(heads)])
+    return first_crossing([(start, -minus_end) for start, minus_end in arcs]) is not None
 
 
 def _crossed_by(mark: int, heads: Sequence[int]) -> list[int]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from nfc_cli.core.chart.constraints import Constraints
 from nfc_cli.core.conllu.multiwords import Segmented, WrittenToken
 from nfc_cli.core.errors import InputError
-from nfc_cli.core.trees.spans import CHAIN
+from nfc_cli.core.trees.spans import CHAIN, first_crossing
 
 Bracket = tuple[str | None, int, int]  # a label, or None for any; start and end, in words
 
@@ -48,15 +48,13 @@ def constraints_for(brackets: Sequence[Bracket], length: int, labels: Sequence[s
 
 
 def check_nesting(spans: list[tuple[int, int]], length: int) -> None:
-    around: list[tuple[int, int]] = []
-    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if not 0 <= start < end <= length:
-            raise InputError(f"the bracket {(start, end)} is no span of this sentence, which has {length} words")
-        while around and around[-1][1] <= start:
-            around.pop()
-        if around and around[-1][1] < end:
-            raise InputError(f"the brackets {around[-1]} and {(start, end)} cross; drop one")
-        around.append((start, end))
+    def checked(span: tuple[int, int]) -> tuple[int, int]:
+        if not 0 <= span[0] < span[1] <= length:
+            raise InputError(f"the bracket {span} is no span of this sentence, which has {length} words")
+        return span
+
+    if pair := first_crossing(map(checked, sorted(spans, key=lambda span: (span[0], -span[1])))):
+        raise InputError(f"the brackets {pair[0]} and {pair[1]} cross; drop one")
 
 
 def _matching_labels(parts: list[str], chains: list[list[str]]) -> list[int]:
