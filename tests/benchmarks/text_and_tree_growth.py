@@ -9,7 +9,7 @@ import time
 
 from nfc_cli.core.text.line_breaks import unwrapped_spans
 from nfc_cli.core.text.sentences import split_line, split_sentences
-from nfc_cli.core.text.tokens import tokenise
+from nfc_cli.core.text.tokens import forms_and_bounds
 from nfc_cli.core.trees.cleaning import clean_trees
 from nfc_cli.core.trees.presets import PRESETS
 from nfc_cli.core.trees.reading import numbered_trees
@@ -52,9 +52,9 @@ def read_and_clean(text):
 
 
 TOOLS = {
-    "English tokens": (lambda text: tokenise(text, "en"), TEXTS),
-    "French tokens": (lambda text: tokenise(text, "fr", ("0_000", "à_peu_près")), TEXTS),
-    "generic tokens": (lambda text: tokenise(text, "generic"), TEXTS),
+    "English tokens": (lambda text: forms_and_bounds(text, "en"), TEXTS),
+    "French tokens": (lambda text: forms_and_bounds(text, "fr", ("0_000", "à_peu_près")), TEXTS),
+    "generic tokens": (lambda text: forms_and_bounds(text, "generic"), TEXTS),
     "lines": (lambda text: split_line(f"A. {text}. A", None), TEXTS),
     "sentences": (lambda text: split_sentences(f"A. {text}. A", "en"), TEXTS),
     "paragraphs": (lambda text: unwrapped_spans(f"A\n{text}\nA"), TEXTS),

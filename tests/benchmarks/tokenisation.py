@@ -20,7 +20,7 @@ from nfc_cli.core.files import read_lines
 from nfc_cli.core.text.compounds import learn_compounds
 from nfc_cli.core.text.line_breaks import unwrapped_spans
 from nfc_cli.core.text.sentences import split_line, split_sentences
-from nfc_cli.core.text.tokens import SCHEMES, tokenise
+from nfc_cli.core.text.tokens import SCHEMES, forms_and_bounds
 from nfc_cli.core.trees.escapes import unescape_brackets
 from nfc_cli.core.trees.reading import read_trees
 
@@ -96,9 +96,9 @@ def differences(gold, found):
 
 
 def report_tokens(sentences, scheme, compounds, errors):
-    tokenise("Compile the rules first.", scheme, compounds)
+    forms_and_bounds("Compile the rules first.", scheme, compounds)
     started = time.process_time()
-    found = [[token.text for token in tokenise(sentence.text, scheme, compounds)] for sentence in sentences]
+    found = [forms_and_bounds(sentence.text, scheme, compounds)[0] for sentence in sentences]
     print(f"{1e6 * (time.process_time() - started) / len(sentences):.0f} microseconds a sentence")
     by_genre, wrong = defaultdict(Counter), Counter()
     for sentence, tokens in zip(sentences, found, strict=True):

@@ -1,7 +1,7 @@
 import pytest
+from text_tokens import TextToken, tokenise
 
 from nfc_cli.core.text.compounds import learn_compounds
-from nfc_cli.core.text.tokens import TextToken, tokenise
 
 COMPOUNDS = ("0_000", "aujourd'_hui", "et_/_ou", "jusqu'_à", "jusqu'_à_ce_que", "à_peu", "à_peu_près")
 

@@ -3,9 +3,10 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from text_tokens import TextToken, tokenise
 
 from nfc_cli.core.text.scanning import LANGUAGES
-from nfc_cli.core.text.tokens import SCHEMES, TextToken, tokenise
+from nfc_cli.core.text.tokens import SCHEMES
 from nfc_cli.core.trees.cleaning import clean_trees
 from nfc_cli.core.trees.escapes import escape_brackets, unescape_brackets
 from nfc_cli.core.trees.reading import read_trees, tree_from_string
