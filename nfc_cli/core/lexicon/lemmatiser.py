@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property, lru_cache, partial
-from itertools import compress, count
-from operator import attrgetter, mul, not_
+from operator import attrgetter, mul
 
 from nfc_cli.core.conllu.sentence import Word
 from nfc_cli.core.lexicon.dictionary import Dictionary
@@ -38,7 +37,7 @@ CASE_WEIGHTS = CaseEvidence(0.76, 0.06, 1.27, 1.47)
 WEIGHTS_WITHOUT_WORDS = Evidence(0.85, 0.5, 1.5, 0, 0, 0.55, 0.75, 0, 1.75, 0, 0, 0, 0, 0, -1)
 _OPEN_CLASSES = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
 _INFLECTIONS = ("Number=Plur", "Degree=Cmp", "Degree=Sup")
-_LEMMA, _RELATION = attrgetter("lemma"), attrgetter("relation")
+_RELATION = attrgetter("relation")
 _CLITIC = re.compile(r"(?<=\w)['’][a-z]{1,2}$")  # in Ukrainian, say, an apostrophe is a letter of the stem
 _SURE = 0.95  # the head's probability of a lemma
 _LEAST_LIKENESS = 0.66  # of a misspelt auxiliary to a known one
@@ -76,9 +75,8 @@ class Lemmatiser:
         """The indices of the words that still need `lemma`. The words must have their `settled` lemmas."""
         if "goeswith" in map(_RELATION, words):
             return range(len(words))
-        if self._lexicon.joins_particles:
-            return [index for index, word in enumerate(words) if not word.lemma or word.upos == "VERB"]
-        return list(compress(count(), map(not_, map(_LEMMA, words))))
+        with_particles = "VERB" if self._lexicon.joins_particles else None
+        return [index for index, word in enumerate(words) if not word.lemma or word.upos == with_particles]
 
     def lemma(self, words: Sequence[Word], index: int, predict: Callable[[int], Shares]) -> str:
         """The lemma of one of the annotated `words`. `predict` gives the network's likeliest lemmas at an index."""

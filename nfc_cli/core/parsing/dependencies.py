@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
-from operator import itemgetter
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # The rows of a batch. An LSTM gains from many sentences, but their scores leave the cache.
 _BATCH_ROWS, _ROWS_IF_SINGLY = 1536, 256
-_FORM = itemgetter(0)
+_FORM = attrgetter("form")
 
 
 class DependencyParser:
@@ -70,12 +70,13 @@ class DependencyParser:
         if not self._takes_batches and len(sentences) > 1:
             each = [self._scores([words], [own], treebank) for words, own in zip(sentences, vectors, strict=True)]
             return {name: np.concatenate([outputs[name] for outputs in each]) for name in self._graph.widths}
+        layout = _layout(np.array([len(words) + 2 for words in sentences])) if self._takes_batches else {}
         return self._graph(
             words=np.concatenate([one.words for one in vectors], dtype=np.float32),
             shapes=np.concatenate([one.shapes for one in vectors]),
             spellings=spelling_rows(*(map(_FORM, words) for words in sentences)),
             treebank=treebank,
-            **_layout(np.array([len(words) + 2 for words in sentences])),
+            **layout,
         )
 
     def _open_inventory(self, language: str | None) -> LanguageInventory:
